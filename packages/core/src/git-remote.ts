@@ -1,0 +1,12 @@
+/** How git reaches one repository. Built from the configuration, never from a payload. */
+export interface GitRemote {
+  /** https, ssh, loopback http or an absolute path. Never holds a credential. */
+  url: string;
+  login?: { username: string; password: string };
+  caFile?: string;
+  ssh?: { keyFile: string; knownHosts: string };
+}
+
+export function isLoopbackHost(hostname: string): boolean {
+  return hostname === 'localhost' || hostname === '[::1]' || /^127(\.\d{1,3}){3}$/.test(hostname);
+}

@@ -1,0 +1,12 @@
+export * from './duration.ts';
+export * from './errors.ts';
+export * from './files.ts';
+export * from './git-remote.ts';
+export * from './glob.ts';
+export * from './job.ts';
+export * from './logger.ts';
+export * from './revision.ts';
+export type * from './schemas.ts';
+export * from './secret-file.ts';
+export * from './size.ts';
+export * from './text.ts';

@@ -1,0 +1,87 @@
+import type { GitRemote, Repository, Revision } from '@dymploy/core';
+
+/**
+ * One forge, as one `webhooks` entry describes it. Its files are read when it is made, so a reload makes a new
+ * one. Methods that ask the forge reject when it cannot answer, with a message free of credentials.
+ */
+export interface Provider {
+  name: string;
+  /** The forge disables a hook that gets 4xx answers, so a policy refusal must be answered 200. */
+  disablesFailingHooks: boolean;
+  /** Absent without a secret: the provider then only polls. */
+  hook?: Hook;
+  remote(repository: Repository, signal: AbortSignal): Promise<GitRemote>;
+  /** The commit that a full ref names now, tags peeled; `undefined` if the ref is gone. */
+  findTip(repository: Repository, ref: string, signal: AbortSignal): Promise<string | undefined>;
+  /** Every branch and tag by full ref, with its commit. */
+  listRefs(repository: Repository, signal: AbortSignal): Promise<Map<string, string>>;
+  /** Time and message of each revision's commit, by commit id. Costs a fetch. */
+  describe(revisions: Revision[], signal: AbortSignal): Promise<Map<string, CommitFacts>>;
+  /** The App installation that covers the repository. */
+  findInstallation?(repository: Repository, signal: AbortSignal): Promise<number | undefined>;
+  /** The repositories that the App covers. */
+  listRepositories?(signal: AbortSignal): Promise<Repository[]>;
+  postStatus?(revision: Revision, status: CommitStatus, signal: AbortSignal): Promise<void>;
+}
+
+export interface Hook {
+  /** Constant time, over the raw bytes. */
+  authenticate(request: HookRequest): boolean;
+  /** Only for an authenticated request. Asks the forge nothing and never throws. */
+  parse(request: HookRequest): Delivery | 'malformed';
+}
+
+export interface HookRequest {
+  /** Names in lower case. */
+  headers: Record<string, string | string[] | undefined>;
+  query: URLSearchParams;
+  body: Buffer;
+}
+
+/** With no events, it is one to ignore. Names, refs and commit ids in it are checked. */
+export interface Delivery {
+  id?: string;
+  events: ForgeEvent[];
+}
+
+export type ForgeEvent =
+  /** A ref, or with `revision.pullRequest` a pull request, has a new commit. */
+  | {
+      type: 'push';
+      revision: Revision;
+      /** The head commit's message, if the payload has it. */
+      message?: string;
+      /** The payload's id may be a tag object or abbreviated: the ref's tip is the commit to build. */
+      needsTip?: boolean;
+    }
+  | { type: 'delete'; repository: Repository; ref: string }
+  /** Refs moved, and the payload does not say which. */
+  | { type: 'changed'; repository: Repository };
+
+export interface CommitFacts {
+  /** Committer's time, in Unix milliseconds. */
+  time: number;
+  message: string;
+}
+
+export interface CommitStatus {
+  state: 'queued' | 'running' | 'success' | 'failure' | 'error';
+  context: string;
+  description: string;
+  url?: string;
+}
+
+/** The forge answered with a failure. */
+export class ForgeError extends Error {
+  override name = 'ForgeError';
+  /** Asking again cannot help, as with a status for a commit that is gone. */
+  readonly permanent: boolean;
+  /** Milliseconds that the forge asked us to wait. */
+  readonly retryAfter: number | undefined;
+
+  constructor(message: string, options: { permanent?: boolean; retryAfter?: number } = {}) {
+    super(message);
+    this.permanent = options.permanent ?? false;
+    this.retryAfter = options.retryAfter;
+  }
+}

@@ -1,0 +1,4 @@
+export type * from './build-backend.ts';
+export { MAX_LINE_BYTES, type Output } from './output.ts';
+export * from './reporter.ts';
+export * from './runner.ts';

@@ -1,0 +1,18 @@
+import type { Kysely } from 'kysely';
+import { createDeploymentTables } from './tables/deployments.ts';
+import { createJobTables } from './tables/jobs.ts';
+import { createOutboxTables } from './tables/outbox.ts';
+import { createRefTables } from './tables/refs.ts';
+
+/** Untyped, because a migration sees the tables of its own time. */
+type Migration = (db: Kysely<unknown>) => Promise<void>;
+
+/** A database's format is the number of these that it has had. A released one is never changed. */
+export const MIGRATIONS: Migration[] = [
+  async (db) => {
+    await createJobTables(db);
+    await createRefTables(db);
+    await createOutboxTables(db);
+    await createDeploymentTables(db);
+  },
+];
