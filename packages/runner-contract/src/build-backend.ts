@@ -44,6 +44,8 @@ export interface Build {
   cacheScope: string;
   /** A fork's pull request: no registry login, and only images that anyone can pull. */
   untrusted: boolean;
+  /** Any pull request: the server's registry logins are not used. */
+  withoutLogins?: boolean;
   network: 'default' | 'none';
   limits: { cpus: number; memory: number; nofile?: number };
   caches: { name: string; folder: string; path: string }[];
