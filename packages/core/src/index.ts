@@ -1,3 +1,4 @@
+export * from './deadline.ts';
 export * from './duration.ts';
 export * from './errors.ts';
 export * from './files.ts';
