@@ -358,9 +358,6 @@ importers:
       '@dymploy/store':
         specifier: workspace:*
         version: link:../store
-      kysely:
-        specifier: 'catalog:'
-        version: 0.28.21
       undici:
         specifier: 'catalog:'
         version: 7.30.5

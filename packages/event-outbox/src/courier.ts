@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration, HOUR, type Logger, messageOf, SECOND, withDeadline } from '@dymploy/core';
+import type { Store } from '@dymploy/store';
+import type { Receiver } from './receiver.ts';
+
+const DELIVERY_LIMIT = 10 * SECOND;
+
+export interface Courier {
+  wake(): void;
+  lastError(): string | undefined;
+  stop(grace: number): Promise<void>;
+}
+
+interface CourierOptions<Event> {
+  store: Store;
+  receiver(): Receiver<Event>;
+  logger: Logger;
+  firstRetry: number;
+}
+
+/** Works through one receiver's backlog, and keeps no timer while that is empty. */
+export function startCourier<Event>({ store, receiver, logger, firstRetry }: CourierOptions<Event>): Courier {
+  const { name } = receiver();
+  const noMoreRetries = new AbortController();
+  const cutOff = new AbortController();
+  let running: Promise<void> | undefined;
+  let mayHaveWork = false;
+  let lastError: string | undefined;
+
+  function wake(): void {
+    mayHaveWork = true;
+    if (!noMoreRetries.signal.aborted) running ??= run();
+  }
+
+  async function run(): Promise<void> {
+    for (let failures = 0; mayHaveWork; ) {
+      try {
+        await deliverOldest();
+        failures = 0;
+      } catch (error) {
+        if (noMoreRetries.signal.aborted) break;
+        const { retryAfter = 0 } = error as { retryAfter?: number };
+        const wait = Math.max(firstRetry * Math.min(2 ** failures++, 30), Math.min(retryAfter, HOUR));
+        lastError = messageOf(error);
+        logger.warn(
+          { receiver: name, error: lastError, retry_in: formatDuration(wait) },
+          'event not delivered',
+        );
+        mayHaveWork = await sleep(wait, true, { signal: noMoreRetries.signal }).catch(() => false);
+      }
+    }
+    running = undefined;
+  }
+
+  async function deliverOldest(): Promise<void> {
+    mayHaveWork = false;
+    const oldest = await store.db
+      .selectFrom('outbox')
+      .select(['seq', 'event'])
+      .where('receiver', '=', name)
+      .orderBy('seq')
+      .limit(1)
+      .executeTakeFirst();
+    if (!oldest) return;
+    await offer(JSON.parse(oldest.event));
+    await store.write((write) => write.deleteFrom('outbox').where('seq', '=', oldest.seq).execute());
+    mayHaveWork = true;
+  }
+
+  async function offer(event: Event): Promise<void> {
+    const expired = () => new Error(`no answer within ${formatDuration(DELIVERY_LIMIT)}`);
+    try {
+      await withDeadline({ milliseconds: DELIVERY_LIMIT, expired, signal: cutOff.signal }, (signal) =>
+        receiver().deliver(event, signal),
+      );
+      lastError = undefined;
+    } catch (error) {
+      if (!(error as { permanent?: boolean }).permanent) throw error;
+      lastError = messageOf(error);
+      logger.warn({ receiver: name, error: lastError }, 'event refused for good, and dropped');
+    }
+  }
+
+  wake();
+  return {
+    wake,
+    lastError: () => lastError,
+    async stop(grace) {
+      noMoreRetries.abort();
+      const timer = setTimeout(() => cutOff.abort(), grace);
+      await running;
+      clearTimeout(timer);
+    },
+  };
+}
