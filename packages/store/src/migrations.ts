@@ -3,6 +3,7 @@ import { createDeploymentTables } from './tables/deployments.ts';
 import { createJobTables } from './tables/jobs.ts';
 import { createOutboxTables } from './tables/outbox.ts';
 import { createRefTables } from './tables/refs.ts';
+import { createStepTables } from './tables/steps.ts';
 
 /** Untyped, because a migration sees the tables of its own time. */
 type Migration = (db: Kysely<unknown>) => Promise<void>;
@@ -14,5 +15,6 @@ export const MIGRATIONS: Migration[] = [
     await createRefTables(db);
     await createOutboxTables(db);
     await createDeploymentTables(db);
+    await createStepTables(db);
   },
 ];

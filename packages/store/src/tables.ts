@@ -2,10 +2,11 @@ import type { DeploymentTables } from './tables/deployments.ts';
 import type { JobTables } from './tables/jobs.ts';
 import type { OutboxTables } from './tables/outbox.ts';
 import type { RefTables } from './tables/refs.ts';
+import type { StepTables } from './tables/steps.ts';
 
 export type * from './tables/deployments.ts';
 export type * from './tables/jobs.ts';
 export type * from './tables/outbox.ts';
 export type * from './tables/refs.ts';
 
-export type Tables = JobTables & RefTables & OutboxTables & DeploymentTables;
+export type Tables = JobTables & RefTables & OutboxTables & DeploymentTables & StepTables;
