@@ -32,8 +32,11 @@ export interface Reporter {
   mask(values: Iterable<string>): void;
   /** Applies the mask to a text that leaves by another way, such as an error. */
   redact(text: string): string;
-  /** Times a piece of work. It failed if it rejects or resolves to a number other than 0. */
-  step<Result>(label: StepLabel, work: () => Promise<Result>): Promise<Result>;
+  /**
+   * Times a piece of work. It failed if it rejects or resolves to a number other than 0, and was aborted if it
+   * did so after the job's stop request or after `stop`.
+   */
+  step<Result>(label: StepLabel, work: () => Promise<Result>, stop?: AbortSignal): Promise<Result>;
   skip(label: StepLabel): void;
   details(details: JobDetails): Promise<void>;
   progress(progress: Progress): void;
@@ -49,7 +52,7 @@ export function createReporter(recorder: JobRecorder, signal?: AbortSignal): Rep
     recorder.steps([...steps]);
   };
 
-  async function step<Result>(label: StepLabel, work: () => Promise<Result>): Promise<Result> {
+  async function step<Result>(label: StepLabel, work: () => Promise<Result>, stop?: AbortSignal): Promise<Result> {
     const index = steps.length;
     const started = { ...label, started_at: now() };
     record(index, { ...started, state: 'running' });
@@ -59,7 +62,7 @@ export function createReporter(recorder: JobRecorder, signal?: AbortSignal): Rep
       succeeded = typeof result !== 'number' || result === 0;
       return result;
     } finally {
-      const failure = signal?.aborted ? 'aborted' : 'failed';
+      const failure = signal?.aborted || stop?.aborted ? 'aborted' : 'failed';
       record(index, { ...started, state: succeeded ? 'succeeded' : failure, finished_at: now() });
     }
   }
