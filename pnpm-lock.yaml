@@ -406,6 +406,9 @@ importers:
       '@dymploy/checkout':
         specifier: workspace:*
         version: link:../checkout
+      '@dymploy/config':
+        specifier: workspace:*
+        version: link:../config
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
@@ -421,9 +424,9 @@ importers:
       '@dymploy/runner-contract':
         specifier: workspace:*
         version: link:../runner-contract
-      typebox:
-        specifier: 'catalog:'
-        version: 1.4.9
+      '@dymploy/store':
+        specifier: workspace:*
+        version: link:../store
 
   packages/policy:
     dependencies:
