@@ -406,9 +406,6 @@ importers:
       '@dymploy/checkout':
         specifier: workspace:*
         version: link:../checkout
-      '@dymploy/config':
-        specifier: workspace:*
-        version: link:../config
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
@@ -424,9 +421,9 @@ importers:
       '@dymploy/runner-contract':
         specifier: workspace:*
         version: link:../runner-contract
-      '@dymploy/store':
-        specifier: workspace:*
-        version: link:../store
+      typebox:
+        specifier: 'catalog:'
+        version: 1.4.9
 
   packages/policy:
     dependencies:

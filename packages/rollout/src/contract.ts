@@ -1,0 +1,161 @@
+import type { Artifact } from '@dymploy/artifact';
+import type { TargetConfig } from '@dymploy/config';
+import type {
+  Job,
+  Logger,
+  Repository,
+  Revision,
+  RollbackPlan,
+  SecretsDrift,
+  TargetLock,
+  TargetReleases,
+} from '@dymploy/core';
+import type { Bucket, Machine } from '@dymploy/deploy';
+import type { DeployPlan } from '@dymploy/manifest';
+import type { RunContext } from '@dymploy/runner-contract';
+import type { Store } from '@dymploy/store';
+
+export interface RolloutOptions {
+  store: Store;
+  /** Holds a folder for each job, named by its id. */
+  artifactsDir: string;
+  secretsDir: string;
+  logger: Logger;
+  /** Always from the current configuration. */
+  findTarget(name: string): Target | undefined;
+}
+
+export interface Target {
+  config: TargetConfig;
+  transport: Machine | Bucket;
+}
+
+/**
+ * Calls that take a `RunContext` behave as a `Runner` does, and those of one repository must not overlap.
+ * The `plan…` calls change nothing, and refuse with a `UserError`.
+ */
+export interface Rollouts {
+  /** Before the build: decides which targets apply, and refuses with exit 4 what could not be deployed. */
+  select(request: SelectRequest, context: RunContext): Promise<Selection>;
+  /** With a selection that deploys nothing, `built` is not needed and only the outcomes are recorded. */
+  deploy(selection: Selection, built: Partial<Built> | undefined, context: RunContext): Promise<number>;
+  run(task: DeployTask, scope: Scope, context: RunContext): Promise<number>;
+  /** Changes secrets by the plan of a given commit, but on a locked or approval target by the live run's. */
+  runSecrets(request: Scope & { plan: DeployPlan | undefined }, context: RunContext): Promise<number>;
+
+  /** `undefined`: build the revision again (or repeat the secrets job), with no task. */
+  planRetry(earlier: EarlierJob, options: { force: boolean }): Promise<DeployTask | undefined>;
+  planPromotion(earlier: EarlierJob, options: PromotionOptions): Promise<DeployTask>;
+  planRollback(
+    repository: Repository,
+    options: RollbackOptions,
+  ): Promise<Planned & { plans: RollbackPlan[] }>;
+  planSecrets(repository: Repository): Promise<Planned>;
+  /**
+   * Call it with any task once its job is queued. It places a rollback's locks at once, so that a job which is
+   * already deploying starts no further target. `run` places them too.
+   */
+  queued(task: DeployTask, repository: Repository): Promise<void>;
+
+  releases(repository?: Repository): Promise<TargetReleases[]>;
+  /** With no target: every target that the repository was deployed to or held for. */
+  lock(
+    repository: Repository,
+    options: { target?: string; reason: string; by: string },
+  ): Promise<TargetLock[]>;
+  unlock(repository: Repository, options: { target?: string }): Promise<TargetLock[]>;
+  locks(): Promise<TargetLock[]>;
+  /** Answers from memory, and starts the comparisons that are due. */
+  drift(): SecretsDrift[];
+  /** Ids of the jobs whose record and artifact folder must outlive every history bound. */
+  sparedJobs(): Promise<Set<string>>;
+  close(): Promise<void>;
+}
+
+export interface Scope {
+  revision: Revision;
+  /** Deploying anywhere else is a runner error. */
+  allowedTargets?: string[];
+}
+
+export interface SelectRequest extends Scope {
+  plan: DeployPlan;
+  /** The paths that differ between that commit and this revision; `undefined` if that cannot be told. */
+  changedSince(commit: string): Promise<string[] | undefined>;
+  /** `dymploy try --deploy`, which refuses a target that needs approval. */
+  trial?: boolean;
+  /** For a full retry that is not forced: the number of the first run in its chain of retries. */
+  repeats?: number;
+}
+
+export interface Selection {
+  /** Whether some target will be deployed or held. */
+  readonly deploys: boolean;
+  /** Starts to connect, while the artifact is packed. A failure shows only when the target's turn comes. */
+  warmUp(): void;
+  /** Drops the connections that were not used. Safe to call twice. */
+  close(): void;
+}
+
+export interface Built {
+  /** Lies in the job's own folder under `artifactsDir`. */
+  artifact: Artifact;
+  /** As read before the build. */
+  manifestText: string;
+}
+
+export interface EarlierJob {
+  job: Job;
+  revision: Revision;
+  /** Its input, if it had no build. */
+  task?: DeployTask;
+  /** Its own `SelectRequest.repeats`. */
+  repeats?: number;
+}
+
+export interface PromotionOptions {
+  target?: string;
+  force: boolean;
+  by: string;
+}
+
+export interface RollbackOptions {
+  target?: string;
+  /** A run number. */
+  to?: number;
+  prune: boolean;
+  by: string;
+}
+
+export interface Planned {
+  task: DeployTask;
+  revision: Revision;
+}
+
+/** Work with no build. Plain JSON, to be stored as a job's input. */
+export type DeployTask = RedeployTask | RollbackTask | SecretsTask;
+
+interface TaskOn {
+  /** The job whose run is put to use; the new job inherits its origin. */
+  source: string;
+  targets: string[];
+}
+
+export interface RedeployTask extends TaskOn {
+  kind: 'retry' | 'promote';
+  force: boolean;
+  /** Who promoted it, and by target the time of the lock that they saw. A later lock still holds. */
+  approval?: { by: string; lifts: Record<string, string> };
+}
+
+export interface RollbackTask extends TaskOn {
+  kind: 'rollback';
+  /** By target, the job that built the run to restore. */
+  restores: Record<string, string>;
+  prune: boolean;
+  locks: TargetLock[];
+}
+
+export interface SecretsTask extends TaskOn {
+  kind: 'secrets';
+}
