@@ -16,13 +16,16 @@ export interface Queue<Input> {
 
   get(id: string): Promise<Job | undefined>;
   inputOf(id: string): Promise<Input | undefined>;
-  /** Newest first. */
+  /** Newest first. Rejects with `not_found` if `before` names no job. */
   list(filter: JobFilter): Promise<Job[]>;
   /** Waiting and running jobs, newest first, from memory. */
   active(): { job: Job; input: Input }[];
   counts(): { queued: number; running: number };
 
-  /** Stored entries past `after`. The cost does not depend on where in the log they are. */
+  /**
+   * Stored entries past `after`. The cost does not depend on where in the log they are. A page holds at most
+   * 1 MiB, so only an empty one means the end.
+   */
   readLog(id: string, page: { after: number; limit: number }): Promise<LogEntry[]>;
   /** Hears of every change, after it is stored. The listener must not throw. Returns the way to stop. */
   subscribe(listener: (event: QueueEvent) => void): () => void;

@@ -1,1 +1,3 @@
 export type * from './contract.ts';
+export { openQueue } from './open-queue.ts';
+export { QueueRefusal } from './refusal.ts';

@@ -19,7 +19,7 @@ export async function openStore(path: string): Promise<Store> {
     const version = claim(sqlite, path);
     const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: withStatementCache(sqlite) }) });
     await migrate(db as Kysely<unknown>, version);
-    return createStore(db);
+    return createStore(db, sqlite);
   } catch (error) {
     sqlite.close();
     if (hasErrorCode(error, 'SQLITE_BUSY')) {
@@ -54,6 +54,8 @@ function claim(sqlite: Sqlite.Database, path: string): number {
   }
   sqlite.pragma('journal_mode = wal');
   sqlite.pragma('synchronous = full');
+  // Savepoints keep their undo pages here, and must not depend on room in the temporary folder.
+  sqlite.pragma('temp_store = memory');
   sqlite.pragma(`application_id = ${APPLICATION_ID}`);
   return version;
 }
@@ -78,6 +80,8 @@ function withStatementCache(sqlite: Sqlite.Database) {
   return {
     close: () => sqlite.close(),
     prepare(text: string): Sqlite.Statement {
+      // A full disk ends the transaction by itself, and a failing rollback would hide that cause.
+      if (text === 'rollback' && !sqlite.inTransaction) return sqlite.prepare('select 1');
       if (statements.size >= 500) statements.clear();
       const statement = statements.get(text) ?? sqlite.prepare(text);
       statements.set(text, statement);

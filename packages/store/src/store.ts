@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { CompiledQuery, type Kysely, type Transaction } from 'kysely';
+import type Sqlite from 'better-sqlite3';
+import type { Kysely, Transaction } from 'kysely';
+import { createPrecompile, type Precompile } from './precompile.ts';
 import type { Tables } from './tables.ts';
 
 export type Database = Kysely<Tables>;
@@ -13,6 +15,7 @@ export interface Store {
    * the order of their calls, and one that throws is undone alone. `work` must await nothing but its queries.
    */
   write<Result>(work: (transaction: Write) => Promise<Result>): Promise<Result>;
+  precompile: Precompile;
   /** Waits for the writes under way. */
   close(): Promise<void>;
 }
@@ -23,21 +26,24 @@ interface WaitingWrite {
   reject(error: unknown): void;
 }
 
-const SAVEPOINT = CompiledQuery.raw('savepoint one_write');
-const UNDO = CompiledQuery.raw('rollback to one_write');
-const RELEASE = CompiledQuery.raw('release one_write');
+type Savepoint = Record<'begin' | 'undo' | 'release', Sqlite.Statement>;
 
 /** Bounds how long one commit keeps the event loop. */
 const LARGEST_BATCH = 256;
 
-export function createStore(db: Database): Store {
+export function createStore(db: Database, sqlite: Sqlite.Database): Store {
+  const savepoint: Savepoint = {
+    begin: sqlite.prepare('savepoint one_write'),
+    undo: sqlite.prepare('rollback to one_write'),
+    release: sqlite.prepare('release one_write'),
+  };
   const waiting: WaitingWrite[] = [];
   let committing: Promise<void> | undefined;
 
   async function commitAll(): Promise<void> {
     while (waiting.length > 0) {
       await setImmediate();
-      await commit(db, waiting.splice(0, LARGEST_BATCH));
+      await commit(db, savepoint, waiting.splice(0, LARGEST_BATCH));
     }
     committing = undefined;
   }
@@ -49,6 +55,7 @@ export function createStore(db: Database): Store {
         waiting.push({ work, resolve, reject });
         committing ??= commitAll();
       }),
+    precompile: createPrecompile(db, sqlite),
     async close() {
       await committing;
       await db.destroy();
@@ -56,21 +63,22 @@ export function createStore(db: Database): Store {
   };
 }
 
-async function commit(db: Database, batch: WaitingWrite[]): Promise<void> {
+async function commit(db: Database, savepoint: Savepoint, batch: WaitingWrite[]): Promise<void> {
+  // A refusal waits for the commit too: it may rest on an earlier write of the batch, which can yet be lost.
   const answers: (() => void)[] = [];
   try {
     await db.transaction().execute(async (transaction) => {
       for (const { work, resolve, reject } of batch) {
-        await transaction.executeQuery(SAVEPOINT);
+        savepoint.begin.run();
         try {
           const result = await work(transaction);
           answers.push(() => resolve(result));
         } catch (error) {
-          // Answered now: a full disk ends the whole transaction, and the undo below would hide that cause.
-          reject(error);
-          await transaction.executeQuery(UNDO);
+          if (!savepoint.undo.database.inTransaction) throw error;
+          savepoint.undo.run();
+          answers.push(() => reject(error));
         }
-        await transaction.executeQuery(RELEASE);
+        savepoint.release.run();
       }
     });
     for (const answer of answers) answer();
