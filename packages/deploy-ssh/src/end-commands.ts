@@ -1,0 +1,77 @@
+import { formatDuration, SECOND, UserError, withDeadline } from '@dymploy/core';
+import type { ShellPool } from './shell-pool.ts';
+import { unlessAborted } from './wait.ts';
+
+interface Selection {
+  /** The start of the tags to end, and of those among them to spare. */
+  tagged: string;
+  except?: string;
+  signal?: AbortSignal;
+}
+
+/**
+ * Ends the process groups of unfinished commands, and resolves to how many there were. They are found by the
+ * tag in the arguments of a live process and never by a stored number, so a reused pid cannot be hit.
+ */
+export function endCommands(
+  pool: ShellPool,
+  { tagged, except = 'none', signal }: Selection,
+): Promise<number> {
+  const { stopGrace } = pool.limits;
+  const milliseconds = stopGrace + 15 * SECOND;
+  const expired = () =>
+    new UserError(
+      `the target did not end its commands within ${formatDuration(milliseconds)}`,
+      'unavailable',
+    );
+  return withDeadline({ milliseconds, expired, signal }, (deadline) =>
+    pool.use(deadline, async (shell) => {
+      shell.send(program(tagged, except, stopGrace));
+      const note = await unlessAborted(
+        shell.stdout(() => {}),
+        deadline,
+      );
+      if (note === undefined) throw new Error('the target failed to list its processes');
+      // A shell that still waited for its command was alone in its group.
+      const groups = note.split(' ');
+      return new Set(groups.filter((group, index) => group && groups.indexOf(group) < index)).size;
+    }),
+  );
+}
+
+function program(tagged: string, except: string, grace: number): string {
+  return `exec 2>/dev/null </dev/null
+processes() {
+  if [ -r /proc/self/stat ]; then
+    for file in $(grep -lF ${tagged} /proc/[0-9]*/cmdline); do
+      case $file in /proc/$$/*) continue;; esac
+      [ -O "$file" ] && read -r _ _ _ _ group _ <"\${file%/*}/stat" && echo "$group $(tr '\\0' ' ' <"$file")"
+    done
+  else
+    ps -ww -U "$(id -u)" -o pgid= -o args=
+  fi
+}
+found=$(processes | while read -r group program option tag; do
+  case "\${program##*/} $option $tag" in
+    'sh -s ${except}'*) ;;
+    'sh -s ${tagged}'*) [ "$group" -gt 1 ] && printf '%s ' "$group";;
+  esac
+done)
+left=
+for group in $found; do
+  case "$left " in *" $group "*) ;; *) left="$left $group";; esac
+done
+signal() {
+  groups=$left left=
+  for group in $groups; do kill "-$1" "-$group" && left="$left $group"; done
+}
+await() {
+  ticks=$1
+  while signal 0; [ -n "$left" ] && [ "$ticks" -gt 0 ]; do
+    if sleep 0.05; then ticks=$((ticks - 1)); else sleep 1; ticks=$((ticks - 20)); fi
+  done
+}
+signal TERM; signal CONT; await ${Math.ceil(grace / 50)}
+signal KILL; await 20
+mark "$found"`;
+}

@@ -1,0 +1,41 @@
+import type { Connection, Machine } from '@dymploy/deploy';
+import { endCommands } from './end-commands.ts';
+import { readPrivateKey } from './keys.ts';
+import { readHostKeys } from './known-hosts.ts';
+import { type Link, openRoute } from './link.ts';
+import { run } from './run.ts';
+import { LIMITS, route, type SshLimits, type SshSettings } from './settings.ts';
+import { createShellPool } from './shell-pool.ts';
+import { upload } from './upload.ts';
+
+export function createSshMachine(settings: SshSettings, overrides: Partial<SshLimits> = {}): Machine {
+  const limits = { ...LIMITS, ...overrides };
+
+  async function connect(owner: string, signal: AbortSignal): Promise<Connection> {
+    if (!/^[\w.-]+$/.test(owner)) throw new Error(`not a valid owner: ${JSON.stringify(owner)}`);
+    const link = (await openRoute(route(settings), { limits, signal })) as Link;
+    const pool = createShellPool(link, owner, limits);
+    const home = await pool.home(signal).catch((error) => {
+      link.close();
+      throw error;
+    });
+    return {
+      home,
+      run: (command) => run(pool, command),
+      upload: (request) => upload(pool, request),
+      endLeftovers: (signal) =>
+        endCommands(pool, { tagged: pool.ownerTag, except: pool.connectionTag, signal }),
+      close: link.close,
+    };
+  }
+
+  return { kind: 'machine', uploadDir: settings.upload_dir, connect };
+}
+
+/** Rejects with a `UserError` if a key or known_hosts file is unusable. Does not connect. */
+export async function checkSshFiles(settings: SshSettings): Promise<void> {
+  for (const login of route(settings)) {
+    await readPrivateKey(login.key_file);
+    await readHostKeys(login.known_hosts, login);
+  }
+}

@@ -1,0 +1,99 @@
+import { open } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { MIB, SECOND, shellQuote, UserError } from '@dymploy/core';
+import type { Upload } from '@dymploy/deploy';
+import { lastWords, type Shell } from './shell.ts';
+import type { ShellPool } from './shell-pool.ts';
+import { settledWithin, unlessAborted } from './wait.ts';
+
+const PROBLEMS: Record<string, string> = {
+  unwritable: 'it cannot be written%: check the free space, and that the user may write there',
+  damaged: 'its SHA-256 there is not the expected one%: try again',
+  'no-hasher': 'the target has none of sha256sum, shasum and openssl%: install one',
+};
+
+export function upload(pool: ShellPool, request: Upload): Promise<void> {
+  const { path, signal } = request;
+  return pool.use(signal, async (shell) => {
+    const errors = lastWords();
+    const errorsRead = shell.stderr(errors.sink);
+    const nextNote = () => shell.stdout(errors.sink);
+    shell.send(program(request));
+    // A shell reads ahead of its program, so content that is sent before it asks would be lost.
+    let note = await unlessAborted(nextNote(), signal);
+    if (note === 'ready') {
+      const verdict = nextNote();
+      await pour(shell, request, verdict).catch(async (error) => {
+        // The target removes the part when its input ends early.
+        await settledWithin(verdict, 5 * SECOND);
+        throw error;
+      });
+      note = await unlessAborted(verdict, signal);
+    }
+    if (note === 'stored') return;
+    await unlessAborted(errorsRead, signal);
+    const problem = PROBLEMS[note ?? ''] ?? 'the shell there ended early%';
+    throw new UserError(`cannot upload ${path}: ${problem.replace('%', errors.quoted)}`, 'unavailable');
+  });
+}
+
+/** Hashes while it writes. OpenSSL goes first: it uses the processor's SHA instructions, as few others do. */
+function program({ path, sha256 }: Upload): string {
+  const part = shellQuote(`${path}.part`);
+  return `umask 077
+fail() { rm -f ${part} 2>/dev/null; mark "$1"; mark '' >&2; exit; }
+for hasher in 'openssl dgst -sha256 -r' sha256sum 'shasum -a 256' ''; do
+  [ -n "$hasher" ] || fail no-hasher
+  $hasher </dev/null >/dev/null 2>&1 && break
+done
+mkdir -p ${shellQuote(posix.dirname(path))} && rm -f ${part} && (set -C; : >${part}) || fail unwritable
+[ ! -d ${shellQuote(path)} ] || fail unwritable
+mark ready
+case $({ { tee ${part} 3>&- || echo unwritable >&3; } | $hasher; } 3>&1) in
+  *unwritable*) fail unwritable;;
+  ${shellQuote(`${sha256} `)}*) mv -f ${part} ${shellQuote(path)} || fail unwritable;;
+  *) fail damaged;;
+esac
+mark stored`;
+}
+
+/** Sends the content and ends the input. Stops early if the target gives its verdict first. */
+async function pour({ input }: Shell, upload: Upload, verdict: Promise<unknown>): Promise<void> {
+  let judged = false;
+  let wake = () => {};
+  verdict.then(() => {
+    judged = true;
+    wake();
+  });
+  try {
+    let sent = 0;
+    for await (const chunk of chunksOf(upload.content)) {
+      if (judged) return;
+      const written = new Promise<void>((resolve) => {
+        wake = resolve;
+        input.write(chunk, () => resolve());
+      });
+      await unlessAborted(written, upload.signal);
+      sent += chunk.length;
+      upload.onProgress?.(sent);
+    }
+  } finally {
+    input.end();
+  }
+}
+
+/** A chunk is valid until the next is asked for: one buffer serves the whole file. */
+async function* chunksOf(content: Upload['content']): AsyncGenerator<Uint8Array> {
+  if ('bytes' in content) return yield content.bytes;
+  const file = await open(content.file);
+  try {
+    const buffer = Buffer.allocUnsafe(MIB / 2);
+    for (;;) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MIB } from '@dymploy/core';
+
+export interface TcpProxy {
+  port: number;
+  /** Passes nothing on, not even a close, until `thaw`. New connections are accepted and frozen too. */
+  freeze(): void;
+  thaw(): void;
+  /** Drops every open connection. New ones are served. */
+  cut(): void;
+  stop(): Promise<void>;
+}
+
+const MAX_IN_FLIGHT = 8 * MIB;
+
+/** A proxy to a loopback port. `latency` is added to each round trip, in milliseconds. */
+export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): Promise<TcpProxy> {
+  const sockets = new Set<Socket>();
+  let frozen: Promise<void> | undefined;
+  let release = () => {};
+
+  function forward(from: Socket, to: Socket): void {
+    let queue = Promise.resolve();
+    let inFlight = 0;
+    function later(action: () => void): void {
+      const due = performance.now() + latency / 2;
+      queue = queue.then(async () => {
+        if (due > performance.now()) await sleep(due - performance.now());
+        await frozen;
+        action();
+      });
+    }
+    sockets.add(from);
+    from.on('error', () => later(() => to.destroy()));
+    from.on('end', () => later(() => to.end()));
+    from.on('close', () => sockets.delete(from));
+    from.on('data', (chunk: Buffer) => {
+      inFlight += chunk.length;
+      if (inFlight > MAX_IN_FLIGHT) from.pause();
+      later(() =>
+        to.write(chunk, () => {
+          inFlight -= chunk.length;
+          if (inFlight <= MAX_IN_FLIGHT) from.resume();
+        }),
+      );
+    });
+  }
+
+  const options = { noDelay: true, allowHalfOpen: true };
+  const server = createServer(options, (client) => {
+    const upstream = connect({ host: '127.0.0.1', port: targetPort, ...options });
+    forward(client, upstream);
+    forward(upstream, client);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+
+  function cut(): void {
+    for (const socket of sockets) socket.destroy();
+  }
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    freeze() {
+      frozen ??= new Promise((resolve) => {
+        release = resolve;
+      });
+    },
+    thaw() {
+      frozen = undefined;
+      release();
+    },
+    cut,
+    async stop() {
+      cut();
+      await once(server.close(), 'close');
+    },
+  };
+}
