@@ -613,9 +613,19 @@ importers:
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
+      '@dymploy/deploy-ssh':
+        specifier: workspace:*
+        version: link:../deploy-ssh
       '@dymploy/runner-contract':
         specifier: workspace:*
         version: link:../runner-contract
+      ssh2:
+        specifier: 'catalog:'
+        version: 2.0.0
+    devDependencies:
+      '@types/ssh2':
+        specifier: 'catalog:'
+        version: 1.15.6
 
 packages:
 
