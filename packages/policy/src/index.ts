@@ -1,1 +1,2 @@
-export {};
+export * from './condition.ts';
+export * from './rules.ts';
