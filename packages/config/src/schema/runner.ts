@@ -1,0 +1,62 @@
+import { SECOND } from '@dymploy/core';
+import { type Static, type TSchema, Unsafe } from 'typebox';
+import { checked, choice, flag, integer, list, optional, section, text } from '../reading/builders.ts';
+import { readValue } from '../reading/read.ts';
+import { cpus, duration, memory, openFiles, targetName } from '../reading/values.ts';
+
+export const CloneParamsSchema = section({
+  depth: integer({ default: 0, description: 'How many commits to fetch; 0 fetches the whole history.' }),
+  submodules: flag({ description: 'Also check out submodules.' }),
+});
+
+export const BuildParamsSchema = section({
+  ...CloneParamsSchema.properties,
+  cache_scope: choice(['branch', 'repository'], {
+    default: 'branch',
+    description: 'With `repository`, every allowed branch writes the caches that releases are built from.',
+  }),
+  limits: section(
+    {
+      memory: memory({ default: '4g', description: 'For all that one build runs at a time.' }),
+      cpus: cpus({ default: 2, description: 'Processor cores.' }),
+      timeout: duration({ default: '1h', min: SECOND, description: 'For the image and all steps together.' }),
+      nofile: optional(openFiles("Open files for each process; otherwise the engine's limit.")),
+    },
+    { default: {}, description: 'What a build gets, and the most that a manifest may ask for.' },
+  ),
+  allowed_targets: optional(
+    list(targetName(), { description: 'If set, jobs deploy only to these targets.' }),
+  ),
+});
+
+export type CloneParams = Static<typeof CloneParamsSchema>;
+export type BuildParams = Static<typeof BuildParamsSchema>;
+
+const PARAMS_BY_KIND = new Map<string, TSchema>([
+  ['docker', BuildParamsSchema],
+  ['host', BuildParamsSchema],
+  ['clone', CloneParamsSchema],
+]);
+
+export const RunnerSchema = checked(
+  section(
+    {
+      kind: text('a kind of runner', {
+        default: 'docker',
+        description:
+          '`docker`, `kubernetes`, `host`, `clone`, `dryrun`, or the package name or absolute path of a plugin.',
+      }),
+      // Left as written: the runner reads them with its own schema.
+      params: Unsafe<Record<string, unknown>>({
+        type: 'object',
+        default: {},
+        description: "The runner's settings.",
+      }),
+    },
+    { default: {}, description: 'What does the work of a job.' },
+  ),
+  ({ kind }, place) => {
+    const schema = PARAMS_BY_KIND.get(kind);
+    if (schema) readValue(schema, place.at('params'));
+  },
+);
