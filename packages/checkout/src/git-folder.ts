@@ -1,0 +1,51 @@
+import { chmod, lstat, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ignoreMissing, removeTree } from '@dymploy/core';
+
+/** Its time is the copy's last use. */
+export const USE_MARK = 'dymploy-used';
+export const OWN_REFS = 'refs/dymploy/';
+
+const KEPT_FOLDER =
+  /^(objects(\/(pack|\w\w))?|refs(\/dymploy)?|lfs(\/objects(\/\w\w){0,2})?|modules(\/\w+)?)$/;
+const KEPT_FILE = new RegExp(
+  `^(index|shallow|${USE_MARK}|${OWN_REFS}\\w+|objects/pack/pack-\\w+\\.(pack|idx|rev)|(lfs/)?objects/(\\w\\w/)+[0-9a-f]+)$`,
+);
+
+/**
+ * Makes `gitDir` a repository that holds nothing but data, with HEAD at `commit`. Settings, hooks, locks,
+ * links and pointers to other places are dropped, whoever left them: a build on the host, or a crash.
+ */
+export async function resetGitFolder(gitDir: string, commit: string, url?: string): Promise<void> {
+  if ((await lstat(gitDir).catch(ignoreMissing))?.isDirectory()) await keepOnlyData(gitDir, '');
+  else await removeTree(gitDir);
+  await Promise.all(['objects/pack', OWN_REFS].map((name) => mkdir(join(gitDir, name), { recursive: true })));
+  await Promise.all([
+    writeFile(join(gitDir, 'HEAD'), `${commit}\n`, { flag: 'wx' }),
+    writeFile(join(gitDir, 'config'), configText(commit, url), { flag: 'wx' }),
+  ]);
+}
+
+async function keepOnlyData(gitDir: string, prefix: string): Promise<void> {
+  await chmod(join(gitDir, prefix), 0o755);
+  const entries = await readdir(join(gitDir, prefix), { withFileTypes: true });
+  for (const entry of entries) {
+    const name = prefix + entry.name;
+    if (entry.isDirectory() && KEPT_FOLDER.test(name)) {
+      // A submodule's repository is reset when its turn comes.
+      if (prefix !== 'modules/') await keepOnlyData(gitDir, `${name}/`);
+    } else if (!(entry.isFile() && KEPT_FILE.test(name))) {
+      await removeTree(join(gitDir, name));
+    }
+  }
+}
+
+function configText(commit: string, url?: string): string {
+  const sha256 = commit.length === 64;
+  return [
+    `[core]\n\trepositoryformatversion = ${sha256 ? 1 : 0}\n\tbare = false\n`,
+    sha256 ? '[extensions]\n\tobjectformat = sha256\n' : '',
+    '[submodule]\n\tactive = .\n',
+    url ? `[remote "origin"]\n\turl = ${JSON.stringify(url)}\n` : '',
+  ].join('');
+}

@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { createRepository } from '@dymploy/testkit/git';
+import { gitHttpHandler } from '@dymploy/testkit/git-http';
+import { scratchFolder } from '@dymploy/testkit/scratch';
+import { onTestFinished } from 'vitest';
+
+export const login = { username: 'builder', password: 'correct-horse-battery' };
+export const basic = `Basic ${btoa(`${login.username}:${login.password}`)}`;
+
+/** A server on loopback that notes every request. */
+export async function listen(handler) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    handler(request, response);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+/** A git server that wants `login`. `intercept` may answer a request itself, by returning true. */
+export async function privateServer(intercept = (_request, _response) => false) {
+  const root = scratchFolder('server');
+  const git = gitHttpHandler({ root, authorize: (request) => request.headers.authorization === basic });
+  const server = await listen((request, response) => intercept(request, response) || git(request, response));
+  const repository = (name) => ({
+    ...createRepository(join(root, `${name}.git`)),
+    remote: { url: `${server.origin}/${name}.git`, login },
+  });
+  return { ...server, repository };
+}
