@@ -125,9 +125,21 @@ importers:
       '@dymploy/manifest':
         specifier: workspace:*
         version: link:../../packages/manifest
+      '@dymploy/runner-contract':
+        specifier: workspace:*
+        version: link:../../packages/runner-contract
       '@oclif/core':
         specifier: 'catalog:'
         version: 4.14.0
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 12.11.1
+      ssh2:
+        specifier: 'catalog:'
+        version: 2.0.0
+      string-width:
+        specifier: ^4.2.3
+        version: 4.2.3
     devDependencies:
       esbuild:
         specifier: 'catalog:'
@@ -610,6 +622,9 @@ importers:
 
   packages/testkit:
     dependencies:
+      '@dymploy/client':
+        specifier: workspace:*
+        version: link:../client
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core

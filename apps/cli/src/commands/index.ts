@@ -1,0 +1,30 @@
+import type { CommandTable } from '../command.ts';
+
+/** Every command, in the order of the help. A line here also gives it help and completion. */
+export const COMMANDS: CommandTable = {
+  serve: () => import('./serve.ts'),
+  status: () => import('./status.ts'),
+  reload: () => import('./reload.ts'),
+  stop: () => import('./stop.ts'),
+  jobs: () => import('./jobs.ts'),
+  job: () => import('./job.ts'),
+  logs: () => import('./logs.ts'),
+  watch: () => import('./watch.ts'),
+  queue: () => import('./queue.ts'),
+  abort: () => import('./abort.ts'),
+  retry: () => import('./retry.ts'),
+  artifact: () => import('./artifact.ts'),
+  releases: () => import('./releases.ts'),
+  rollback: () => import('./rollback.ts'),
+  promote: () => import('./promote.ts'),
+  lock: () => import('./lock.ts'),
+  unlock: () => import('./unlock.ts'),
+  secrets: () => import('./secrets.ts'),
+  'cache list': () => import('./cache-list.ts'),
+  'cache invalidate': () => import('./cache-invalidate.ts'),
+  validate: () => import('./validate.ts'),
+  schema: () => import('./schema.ts'),
+  completion: () => import('./completion.ts'),
+  version: () => import('./version.ts'),
+  help: () => import('./help.ts'),
+};

@@ -1,0 +1,19 @@
+import { defineCommand } from '../command.ts';
+import { configPathOf } from '../config-file.ts';
+import { configFlag } from '../options.ts';
+import { VERSION } from '../version.ts';
+
+export default defineCommand({
+  summary: 'Run the daemon',
+  description:
+    'Stays in the foreground and logs to stderr. SIGHUP reloads, SIGTERM and SIGINT stop, SIGQUIT drains.',
+  examples: ['dymploy serve', 'dymploy serve --config ./config.yaml'],
+  flags: { config: configFlag },
+  async run({ flags }) {
+    const { serve } = (await import('@dymploy/daemon')) as unknown as {
+      serve(options: { configPath: string; version: string }): Promise<number>;
+    };
+    // Work that outlived the shutdown must not keep the process.
+    process.exit(await serve({ configPath: configPathOf(flags.config), version: VERSION }));
+  },
+});

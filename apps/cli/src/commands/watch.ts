@@ -1,0 +1,39 @@
+import type { EventMessage } from '@dymploy/client';
+import { UserError } from '@dymploy/core';
+import { defineCommand } from '../command.ts';
+import { connect } from '../connect.ts';
+import { connectionFlags, switchFlag } from '../options.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { showProgress, showsProgress } from '../terminal/progress.ts';
+import { jobLine, jobList, NOTHING_ACTIVE } from '../views/jobs.ts';
+import { printLog } from '../views/log.ts';
+
+export default defineCommand({
+  summary: 'Show all jobs and their output as they happen',
+  description: 'Runs until Ctrl-C, and exits 1 when the daemon goes.',
+  examples: ['dymploy watch', 'dymploy watch --json'],
+  flags: { json: switchFlag('Print every message as one line of JSON'), ...connectionFlags },
+  async run({ flags }) {
+    const client = await connect(flags);
+    process.once('SIGINT', () => process.exit(0));
+    for await (const message of client.events(flags.json ? {} : { batch: true, progress: showsProgress() })) {
+      await (flags.json ? printJson(message, { compact: true }) : show(message));
+    }
+    throw new UserError('the daemon closed the stream');
+  },
+});
+
+function show(message: EventMessage): Promise<void> | void {
+  switch (message.type) {
+    case 'snapshot':
+      return print(jobList(message.jobs ?? [], NOTHING_ACTIVE));
+    case 'queued':
+    case 'started':
+    case 'finished':
+      return print(`${message.type.padEnd(9)} ${jobLine(message.job)}`);
+    case 'lines':
+      return printLog(message.entries, `${message.job_id} `);
+    case 'progress':
+      return showProgress(message.progress);
+  }
+}
