@@ -1,1 +1,2 @@
-export {};
+export type * from './contract.ts';
+export { createIntake } from './create-intake.ts';

@@ -1,0 +1,35 @@
+import { type Repository, repositoryKey } from '@dymploy/core';
+import { coversRepository, type Rule } from '@dymploy/policy';
+import type { Database, RefTables, Write } from '@dymploy/store';
+
+export interface KnownRepository {
+  repository: Repository;
+  /** As `rulesFor` gave them at its last listing. */
+  rules: string | null;
+}
+
+export async function readRepositories(db: Database): Promise<KnownRepository[]> {
+  return (await db.selectFrom('repositories').selectAll().execute()).map(fromRow);
+}
+
+export async function readRepository(db: Database, repository: Repository): Promise<KnownRepository> {
+  const query = db.selectFrom('repositories').selectAll().where('key', '=', repositoryKey(repository));
+  return (await query.execute()).map(fromRow)[0] ?? { repository, rules: null };
+}
+
+export function saveRules(write: Write, repository: Repository, rules: string) {
+  return write
+    .updateTable('repositories')
+    .set({ rules })
+    .where('key', '=', repositoryKey(repository))
+    .execute();
+}
+
+/** The rules that bear on a repository, as JSON. */
+export function rulesFor(rules: Rule[], repository: Repository): string {
+  return JSON.stringify(rules.filter((rule) => coversRepository([rule], repository)));
+}
+
+function fromRow({ provider, owner, repo, installation, rules }: RefTables['repositories']): KnownRepository {
+  return { repository: { provider, owner, repo, ...(installation !== null && { installation }) }, rules };
+}

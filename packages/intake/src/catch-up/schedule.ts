@@ -1,0 +1,125 @@
+import {
+  messageOf,
+  type Repository,
+  repositoryKey,
+  repositoryName,
+  SECOND,
+  type UnreachableRepository,
+} from '@dymploy/core';
+import { coversRepository } from '@dymploy/policy';
+import type { Admission } from '../admission.ts';
+import { combine, isRefusal } from '../answers.ts';
+import type { Answer } from '../contract.ts';
+import { createDiscovery } from './discover.ts';
+import { createGate, type Gate } from './gate.ts';
+import { poll } from './poll.ts';
+import { Poller } from './poller.ts';
+
+const SOON = 5 * SECOND;
+
+interface Tracked {
+  repository: Repository;
+  poller: Poller;
+  /** The last poll asked for, and the same until it has begun. */
+  last?: Promise<Answer>;
+  next?: Promise<Answer>;
+}
+
+export type CatchUp = ReturnType<typeof createCatchUp>;
+
+/** Decides when each known repository is polled. */
+export function createCatchUp<Input>(admission: Admission<Input>) {
+  const { closing, logger } = admission;
+  const tracked = new Map<string, Tracked>();
+  const gates = new Map<string, Gate>();
+  let started = false;
+
+  const intervalOf = ({ provider }: Repository) =>
+    started && !closing.aborted ? (admission.forges().get(provider)?.pollInterval ?? 0) : 0;
+
+  function gateOf(provider: string): Gate {
+    const gate = gates.get(provider) ?? createGate(closing);
+    gates.set(provider, gate);
+    return gate;
+  }
+
+  function entryOf({ provider, owner, repo }: Repository): Tracked {
+    const repository = { provider, owner, repo };
+    const entry: Tracked = tracked.get(repositoryKey(repository)) ?? {
+      repository,
+      poller: new Poller(() => intervalOf(repository) > 0 && pollNow(repository)),
+    };
+    tracked.set(repositoryKey(repository), entry);
+    return entry;
+  }
+
+  function pollWithin(repository: Repository, delay: number): void {
+    const interval = intervalOf(repository);
+    if (interval > 0) entryOf(repository).poller.within(Math.min(interval, delay));
+  }
+
+  /** Resolves after a poll that begins later than this call. Never rejects. */
+  function pollNow(repository: Repository): Promise<Answer> {
+    const entry = entryOf(repository);
+    entry.next ??= Promise.resolve(entry.last).then(() => pollOnce(entry));
+    entry.last = entry.next;
+    return entry.next;
+  }
+
+  async function pollOnce(entry: Tracked): Promise<Answer> {
+    const { repository, poller } = entry;
+    try {
+      const answers = await gateOf(repository.provider)(async () => {
+        entry.next = undefined;
+        poller.cancel();
+        return isCovered(repository) ? poll(admission, discovery.withInstallation(repository)) : [];
+      });
+      poller.failure = undefined;
+      if (answers.some((answer) => answer === 'stale' || isRefusal(answer))) pollWithin(repository, SOON);
+      return combine(answers);
+    } catch (error) {
+      if (closing.aborted) return 'closed';
+      poller.fail(error);
+      logger.warn({ repo: repositoryName(repository), error: messageOf(error) }, 'catch-up failed');
+      return 'unverified';
+    } finally {
+      poller.repeat(intervalOf(repository));
+    }
+  }
+
+  const isCovered = (repository: Repository) => coversRepository(admission.rules(), repository);
+  const discovery = createDiscovery(admission, {
+    gateOf,
+    found(repository, { urgent }) {
+      if (urgent || !tracked.has(repositoryKey(repository))) pollWithin(repository, 0);
+    },
+  });
+
+  return {
+    pollNow,
+    start(): void {
+      started = true;
+      discovery.start();
+    },
+    /** Makes sure that it is polled from now on. */
+    track(repository: Repository): void {
+      if (!tracked.has(repositoryKey(repository))) pollWithin(repository, SOON);
+    },
+    hurry: (repository: Repository) => pollWithin(repository, SOON),
+    unreachable: (): UnreachableRepository[] =>
+      [...tracked.values()]
+        .flatMap(({ repository, poller: { failure } }) =>
+          failure && isCovered(repository)
+            ? [{ repository: repositoryName(repository), since: failure.since, error: failure.error }]
+            : [],
+        )
+        .concat(discovery.unreachable())
+        .sort((a, b) => a.repository.localeCompare(b.repository)),
+    /** To call once `closing` has fired. */
+    async close(): Promise<void> {
+      await discovery.close();
+      for (const { poller } of tracked.values()) poller.cancel();
+      await Promise.all([...tracked.values()].map(({ last }) => last));
+    },
+  };
+}

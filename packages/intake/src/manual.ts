@@ -1,0 +1,81 @@
+import {
+  BRANCHES,
+  isValidRef,
+  isValidRepository,
+  type Job,
+  type Repository,
+  type Revision,
+  repositoryName,
+  SECOND,
+  TAGS,
+  UserError,
+} from '@dymploy/core';
+import { coversRepository, judge, type Rule } from '@dymploy/policy';
+import type { NewJob } from '@dymploy/queue';
+import { type Admission, forgeNamed } from './admission.ts';
+import { createBudget } from './budget.ts';
+import type { CatchUp } from './catch-up/schedule.ts';
+import type { Intake } from './contract.ts';
+
+const MANUAL_BUDGET = 15 * SECOND;
+
+/** Jobs that someone asks for. They are never duplicates, and no commit message skips them. */
+export function createManualAdmission<Input>(
+  admission: Admission<Input>,
+  catchUp: CatchUp,
+): Pick<Intake<Input>, 'admit' | 'admitRef'> {
+  const { queue, memory, inTurn } = admission;
+  return {
+    async admit(revision: Revision, job: NewJob<Input>): Promise<Job> {
+      requireAllowed(admission.rules(), revision);
+      return queue.enqueue(job);
+    },
+
+    async admitRef(named, shortOrFull, makeJob, { build }) {
+      const name = repositoryName(named);
+      const { provider } = forgeNamed(admission.forges(), named.provider);
+      const candidates = fullRefs(named, shortOrFull);
+      if (!coversRepository(admission.rules(), named)) {
+        throw new UserError(`no rule of the policy covers ${name}: add one, then reload`, 'forbidden');
+      }
+      const budget = createBudget(MANUAL_BUDGET, admission.closing);
+      const installation =
+        named.installation ?? (await budget(async (signal) => provider.findInstallation?.(named, signal)));
+      const repository = installation === undefined ? named : { ...named, installation };
+
+      for (const ref of candidates) {
+        const job = await inTurn({ ...repository, ref }, budget, async (turn) => {
+          const commit = await turn.tip(() => budget((signal) => provider.findTip(repository, ref, signal)));
+          if (!commit) return undefined;
+          const revision = { ...repository, ref, commit };
+          requireAllowed(admission.rules(), revision);
+          const stored = queue.enqueue(await makeJob(revision), async (write) => {
+            if (build) memory.admit(write, revision);
+          });
+          turn.pass();
+          return stored;
+        });
+        if (!job) continue;
+        if (build) catchUp.track(repository);
+        return job;
+      }
+      throw new UserError(`${name} has no branch or tag ${JSON.stringify(shortOrFull)}`);
+    },
+  };
+}
+
+/** A short name is a branch before it is a tag. */
+function fullRefs(repository: Repository, ref: string): string[] {
+  if (!isValidRepository(repository)) {
+    throw new UserError(`${JSON.stringify(repositoryName(repository))} is not a valid provider/owner/repo`);
+  }
+  const refs = ref.startsWith('refs/') ? [ref] : [BRANCHES + ref, TAGS + ref];
+  if (!refs.every(isValidRef))
+    throw new UserError(`${JSON.stringify(ref)} is not a name that git allows for a ref`);
+  return refs;
+}
+
+function requireAllowed(rules: Rule[], revision: Revision): void {
+  const verdict = judge(rules, revision);
+  if (!verdict.allowed) throw new UserError(`not allowed by the policy: ${verdict.reason}`, 'forbidden');
+}
