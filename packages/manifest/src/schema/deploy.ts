@@ -21,20 +21,12 @@ import { ReleaseSchema, releaseFolder } from './release.ts';
 import { remoteSteps } from './remote-steps.ts';
 import { env, relativePath, script } from './values.ts';
 
-function bucketPath(description: string, reading = {}) {
-  const path = relativePath(description) as ReturnType<typeof relativePath> & {
-    pattern: string;
-    reading: object;
-  };
-  return optional({ ...path, pattern: `^$|${path.pattern}`, reading: { ...path.reading, ...reading } });
-}
-
 const TargetEntrySchema = section(
   {
     name: targetName({ description: 'A target of the server.' }),
     env: env("Variables for this target's deploy steps."),
     // Here an empty path says something: the bucket's root, whatever `deploy.path` is.
-    path: bucketPath('Replaces `deploy.path`.', { isUnset: () => false }),
+    path: optional(relativePath('Replaces `deploy.path`; `""` is the root.', { empty: 'kept' })),
     release_dir: optional(releaseFolder('Replaces `deploy.release.dir`.')),
     when: deployCondition('This target is left out unless this holds.'),
   },
@@ -85,7 +77,9 @@ const WrittenSchema = section(
     when: deployCondition('Nothing is deployed unless this holds.'),
     max_parallel: integer({ default: 1, minimum: 1, maximum: 32, description: 'Targets deployed at once.' }),
     timeout: duration({ default: '10m', min: SECOND, max: HOUR, description: 'For each target.' }),
-    path: bucketPath("The folder in a bucket; otherwise the bucket's root. Not for machines."),
+    path: optional(
+      relativePath('The folder in a bucket; otherwise its root. Not for machines.', { empty: 'unset' }),
+    ),
     release: optional(ReleaseSchema),
     steps: remoteSteps('Put the upload to work. A machine needs these or `release`.'),
     check: optional(CheckSchema),

@@ -3,13 +3,15 @@ import { checked, type Place, record, reportRepeats, text } from '@dymploy/confi
 
 export const NO_PARENT_SEGMENT = String.raw`(?!(.*/)?\.\.(/|$))`;
 
-export function relativePath(description?: string) {
+/** `empty` allows `""`, and says whether it is a value of its own or the same as none. */
+export function relativePath(description?: string, { empty }: { empty?: 'kept' | 'unset' } = {}) {
   return text(
     'a relative path that stays inside its folder: no .. part, no backslash, and no / or - in front',
     {
       title: 'path',
-      pattern: String.raw`^(?![/-])${NO_PARENT_SEGMENT}[^\\\n]+$`,
+      pattern: String.raw`^(?![/-])${NO_PARENT_SEGMENT}[^\\\n]${empty ? '*' : '+'}$`,
       maxLength: 300,
+      reading: empty === 'kept' ? { isUnset: () => false } : {},
       description,
     },
   );
