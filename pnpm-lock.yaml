@@ -228,6 +228,10 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+    devDependencies:
+      ajv:
+        specifier: ^8.17.1
+        version: 8.21.0
 
   packages/core:
     dependencies:
@@ -413,6 +417,10 @@ importers:
       typebox:
         specifier: 'catalog:'
         version: 1.4.9
+    devDependencies:
+      ajv:
+        specifier: ^8.17.1
+        version: 8.21.0
 
   packages/pipeline:
     dependencies:
