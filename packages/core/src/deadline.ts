@@ -16,3 +16,13 @@ export async function withDeadline<Result>(
     signal?.removeEventListener('abort', forward);
   }
 }
+
+/** Settles as `promise` does, or rejects with the signal's reason if that fires first. */
+export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
