@@ -1,6 +1,5 @@
-import { formatDuration, SECOND, UserError, withDeadline } from '@dymploy/core';
+import { formatDuration, SECOND, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import type { ShellPool } from './shell-pool.ts';
-import { unlessAborted } from './wait.ts';
 
 interface Selection {
   /** The start of the tags to end, and of those among them to spare. */
@@ -43,7 +42,7 @@ function program(tagged: string, except: string, grace: number): string {
   return `exec 2>/dev/null </dev/null
 processes() {
   if [ -r /proc/self/stat ]; then
-    for file in $(grep -lF ${tagged} /proc/[0-9]*/cmdline); do
+    for file in $(grep -l ${tagged} /proc/[0-9]*/cmdline); do
       case $file in /proc/$$/*) continue;; esac
       [ -O "$file" ] && read -r _ _ _ _ group _ <"\${file%/*}/stat" && echo "$group $(tr '\\0' ' ' <"$file")"
     done
@@ -63,7 +62,11 @@ for group in $found; do
 done
 signal() {
   groups=$left left=
-  for group in $groups; do kill "-$1" "-$group" && left="$left $group"; done
+  for group in $groups; do kill "-$1" "-$group" && lives "$group" && left="$left $group"; done
+}
+# A zombie still takes signals, and in a container nobody may ever collect it.
+lives() {
+  [ ! -r /proc/self/stat ] || grep -q ") [^Z] [0-9]* $1 " /proc/[0-9]*/stat
 }
 await() {
   ticks=$1

@@ -1,13 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { formatDuration, hasErrorCode, messageOf, UserError, withDeadline } from '@dymploy/core';
+import {
+  formatDuration,
+  hasErrorCode,
+  messageOf,
+  UserError,
+  unlessAborted,
+  withDeadline,
+} from '@dymploy/core';
 import type { Client, ConnectConfig, ServerHostKeyAlgorithm } from 'ssh2';
 import { readPrivateKey } from './keys.ts';
 import { readHostKeys } from './known-hosts.ts';
 import { type Address, addressOf, type Login, type SshLimits } from './settings.ts';
 import { loadSsh2 } from './ssh2.ts';
-import { unlessAborted } from './wait.ts';
 
 /** One logged-in SSH connection. */
 export interface Link {

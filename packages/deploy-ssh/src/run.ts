@@ -1,8 +1,8 @@
-import { formatBytes, KIB, SECOND, shellQuote, UserError } from '@dymploy/core';
+import { formatBytes, KIB, SECOND, shellQuote, UserError, unlessAborted } from '@dymploy/core';
 import type { RemoteCommand } from '@dymploy/deploy';
 import { endCommands } from './end-commands.ts';
 import type { ShellPool } from './shell-pool.ts';
-import { settledWithin, unlessAborted } from './wait.ts';
+import { settledWithin } from './wait.ts';
 
 const SCRIPT = 'DYMPLOY_SCRIPT_TEXT';
 /** Linux starts no program with a longer variable. */

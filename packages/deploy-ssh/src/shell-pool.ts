@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, UserError, withDeadline } from '@dymploy/core';
+import { formatDuration, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import type { Link } from './link.ts';
 import type { SshLimits } from './settings.ts';
 import { openShell, type Shell } from './shell.ts';
-import { unlessAborted } from './wait.ts';
 
 /** Starts shells ahead, so that a command costs one round trip and does not wait for the login profile. */
 export interface ShellPool {

@@ -1,10 +1,10 @@
 import { open } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { MIB, SECOND, shellQuote, UserError } from '@dymploy/core';
+import { MIB, SECOND, shellQuote, UserError, unlessAborted } from '@dymploy/core';
 import type { Upload } from '@dymploy/deploy';
 import { lastWords, type Shell } from './shell.ts';
 import type { ShellPool } from './shell-pool.ts';
-import { settledWithin, unlessAborted } from './wait.ts';
+import { settledWithin } from './wait.ts';
 
 const PROBLEMS: Record<string, string> = {
   unwritable: 'it cannot be written%: check the free space, and that the user may write there',
