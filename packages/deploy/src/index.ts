@@ -1,1 +1,2 @@
+export type * from './bucket/bucket.ts';
 export type * from './machine.ts';

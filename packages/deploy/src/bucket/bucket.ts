@@ -1,0 +1,26 @@
+/** A target that stores objects and runs nothing. */
+export interface Bucket {
+  kind: 'bucket';
+  /** Reads the credentials; contacts no one. `signal` ends every call of the session. */
+  open(signal: AbortSignal): Promise<BucketSession>;
+  /** Rejects, naming the cause, unless the credentials may read and write under `path`. Leaves nothing. */
+  probe(signal: AbortSignal, path?: string): Promise<void>;
+}
+
+export interface BucketObject {
+  key: string;
+  size: number;
+  sha256: string;
+  contentType: string;
+}
+
+/** Calls may overlap. Each retries passing faults itself, and rejects within a stated time. */
+export interface BucketSession {
+  /** Starts to look under a prefix. The result tells which of some objects there are missing or differ. */
+  lookUnder(prefix: string): (objects: BucketObject[]) => Promise<Set<string>>;
+  /** Resolves once the object is known to be stored as its `sha256` says. */
+  put(object: BucketObject, content: Uint8Array | AsyncIterable<Uint8Array>): Promise<void>;
+  /** Leaves alone what dymploy did not put. */
+  removeOwn(key: string): Promise<'removed' | 'missing' | 'foreign'>;
+  close(): Promise<void>;
+}
