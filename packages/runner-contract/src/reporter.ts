@@ -52,7 +52,11 @@ export function createReporter(recorder: JobRecorder, signal?: AbortSignal): Rep
     recorder.steps([...steps]);
   };
 
-  async function step<Result>(label: StepLabel, work: () => Promise<Result>, stop?: AbortSignal): Promise<Result> {
+  async function step<Result>(
+    label: StepLabel,
+    work: () => Promise<Result>,
+    stop?: AbortSignal,
+  ): Promise<Result> {
     const index = steps.length;
     const started = { ...label, started_at: now() };
     record(index, { ...started, state: 'running' });

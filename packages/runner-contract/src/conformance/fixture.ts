@@ -1,0 +1,130 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ignoreMissing, type LogStream, MIB, MINUTE, removeTree, SECOND } from '@dymploy/core';
+import type { BackendOptions, Build, BuildBackend, BuildSession, BuildStep } from '../build-backend.ts';
+import { createReporter } from '../reporter.ts';
+
+export type Capability =
+  /** A fresh file system for each step, with the workspace at `/work`, a read-only `.git` and no privileges. */
+  | 'isolation'
+  | 'memory-limit'
+  /** A cache appears at its path, and keeps its files for the next build. */
+  | 'caches'
+  | 'services'
+  | 'network-none'
+  | 'dockerfile'
+  | 'untrusted';
+
+/** The backend under test. */
+export interface Subject {
+  create(options: BackendOptions): BuildBackend | Promise<BuildBackend>;
+  /** An image with busybox's commands, which no registry gives out without a login. */
+  image: string;
+  lacks?: Capability[];
+  /** Where workspaces are made; by default the system's temporary folder. */
+  folder?: string;
+}
+
+export interface Case {
+  name: string;
+  needs?: Capability[];
+  run(fixture: Fixture): Promise<void>;
+}
+
+export type Fixture = Awaited<ReturnType<typeof createFixture>>;
+
+const MEMORY = 256 * MIB;
+
+/** One backend with one workspace, and short ways to drive it. */
+export async function createFixture({ create, image, folder = tmpdir() }: Subject) {
+  const root = await realpath(await mkdtemp(join(folder, 'conformance-')));
+  const workspace = join(root, 'work');
+  const stateDir = join(root, 'state');
+  await Promise.all([mkdir(join(workspace, '.git'), { recursive: true }), mkdir(stateDir)]);
+  const backend = await create({ instance: randomBytes(6).toString('hex'), stateDir, stopGrace: 2 * SECOND });
+  const sessions: BuildSession[] = [];
+
+  /** `system` gets dymploy's own lines, also when opening fails. */
+  async function open(
+    steps: (string | Partial<BuildStep>)[],
+    overrides: Partial<Build> = {},
+    system: string[] = [],
+  ) {
+    const { reporter, ...log } = record(system);
+    const build: Build = {
+      jobId: `${Date.now().toString(16).padStart(12, '0')}-${randomBytes(5).toString('hex')}`,
+      workspace,
+      image: { from: image },
+      cacheScope: 'git/acme/shop main',
+      untrusted: false,
+      network: 'default',
+      limits: { cpus: 1, memory: 4 * MEMORY },
+      caches: [],
+      services: [],
+      steps: steps.map((step, stage) => ({
+        ...{ name: `step ${stage + 1}`, script: 'true', stage, env: {}, memory: MEMORY },
+        ...(typeof step === 'string' ? { script: step } : step),
+      })),
+      ...overrides,
+    };
+    const never = new AbortController().signal;
+    await backend.check(never);
+    const session = await backend.open(build, reporter, never);
+    sessions.push(session);
+    return {
+      ...log,
+      session,
+      run: (index: number, signal = never) => session.run(index, reporter, signal),
+      /** The text that the steps left at a path of the workspace. */
+      async read(path: string): Promise<string | undefined> {
+        await session.collect?.([path], never);
+        return readFile(join(workspace, path), 'utf8').catch(ignoreMissing);
+      },
+    };
+  }
+
+  return {
+    backend,
+    image,
+    root,
+    workspace,
+    open,
+    /** Opens a build and runs its steps in turn, up to the first that fails. */
+    async build(...args: Parameters<typeof open>) {
+      const opened = await open(...args);
+      let code = 0;
+      for (let index = 0; index < args[0].length && code === 0; index++) code = await opened.run(index);
+      return { ...opened, code };
+    },
+    async write(path: string, text: string): Promise<void> {
+      await mkdir(dirname(join(workspace, path)), { recursive: true });
+      await writeFile(join(workspace, path), text);
+    },
+    async dispose(): Promise<void> {
+      await Promise.all(sessions.map((session) => session.close()));
+      await backend.close();
+      await removeTree(root);
+    },
+  };
+}
+
+function record(system: string[]) {
+  const lines: Record<LogStream, string[]> = { stdout: [], stderr: [], system };
+  const reporter = createReporter({
+    lines(stream, texts) {
+      for (const text of texts) lines[stream].push(text);
+    },
+    steps() {},
+    async details() {},
+    progress() {},
+  });
+  async function printed(line: string): Promise<void> {
+    for (const end = performance.now() + 2 * MINUTE; !lines.stdout.includes(line); await sleep(20)) {
+      if (performance.now() > end) throw new Error(`no step printed ${line}: ${JSON.stringify(lines)}`);
+    }
+  }
+  return { reporter, printed, ...lines };
+}
