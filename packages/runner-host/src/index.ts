@@ -1,1 +1,1 @@
-export {};
+export { createHostBackend } from './backend.ts';
