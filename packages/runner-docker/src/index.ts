@@ -1,1 +1,3 @@
-export {};
+export { createDockerBackend } from './backend.ts';
+export { type EngineAddress, findEngine } from './discovery.ts';
+export type { DockerOptions } from './settings.ts';

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { DAY, HOUR, messageOf, UserError } from '@dymploy/core';
+import type { ImageInspectInfo } from 'dockerode';
+import { type Engine, EngineLost, ignoreStatus } from './engine.ts';
+import type { ImageJob } from './job.ts';
+import { registryOf } from './logins.ts';
+import { records } from './records.ts';
+import { askRegistry, pull, repositoryOf, withTag } from './registry.ts';
+
+export const PULLS_FOLDER = 'pulls';
+const REPLACED_KEPT = 20;
+
+export interface Image {
+  /** What containers are made from, so that a tag that moves during a job changes nothing. */
+  id: string;
+  /** For messages. */
+  name: string;
+}
+
+export interface PullRecord {
+  reference: string;
+  /** When to ask the registry again. */
+  due: number;
+  /** Whether this daemon brought the image to the engine, and so may remove it. */
+  ours: boolean;
+  /** The image that the last pull gave. */
+  id?: string;
+  /** The images that pulls took the tag from, and when. */
+  replaced: { id: string; at: number }[];
+}
+
+/** Pulls an image that is missing or due for a check, and logs which one is used. */
+export async function ensureImage(job: ImageJob, reference: string): Promise<Image> {
+  const { engine, build, reporter } = job;
+  const pulls = records<PullRecord>(join(job.settings.stateDir, PULLS_FOLDER));
+  const key = withTag(reference);
+  const [local, record] = await Promise.all([inspectImage(engine, reference, job.signal), pulls.get(key)]);
+  const known = { replaced: [], ...record, reference: key, ours: !local || !!record?.ours };
+  let image = local;
+
+  if (!local || build.untrusted || isDue(reference, local, record)) {
+    try {
+      if (build.untrusted) await askRegistry(job, reference);
+      else if (local && local.Id !== known.id) await confirmPulled(job, reference, local);
+      await pull(job, reference);
+      image = await inspectImage(engine, reference, job.signal);
+      const moved = local && local.Id !== image?.Id ? [{ id: local.Id, at: Date.now() }] : [];
+      const replaced = [...known.replaced, ...moved].slice(-REPLACED_KEPT);
+      await pulls.set(key, { ...known, id: image?.Id, replaced, due: Date.now() + DAY });
+    } catch (error) {
+      job.signal.throwIfAborted();
+      if (error instanceof EngineLost) throw error;
+      if (!local || build.untrusted) throw cannotPull(job, reference, error);
+      reporter.log(`could not refresh ${reference}, so the local copy is used: ${messageOf(error)}`);
+      // A build without logins says nothing of what the next one can pull.
+      if (!build.withoutLogins) await pulls.set(key, { ...known, due: Date.now() + HOUR });
+    }
+  }
+  if (!image)
+    throw new UserError(`${reference} was removed from the engine just after its pull: run the job again`);
+  reporter.log(`image ${reference} is ${digestOf(reference, image) ?? image.Id}`);
+  return { id: image.Id, name: reference };
+}
+
+export function inspectImage(engine: Engine, reference: string, signal?: AbortSignal) {
+  return engine.call((docker) => docker.getImage(reference).inspect(), signal).catch(ignoreStatus(404));
+}
+
+/** Leaves an image that is in use, or that has other names. Resolves to whether it is gone. */
+export function removeImage(engine: Engine, reference: string): Promise<boolean> {
+  return engine
+    .call((docker) => docker.getImage(reference).remove())
+    .catch(ignoreStatus(404))
+    .then(() => true, ignoreStatus(409))
+    .then(Boolean);
+}
+
+function isDue(reference: string, local: ImageInspectInfo, record?: PullRecord): boolean {
+  if (reference.includes('@') || !digestOf(reference, local)) return false;
+  const wait = (record?.due ?? 0) - Date.now();
+  // Over a day's wait means that the clock was set back.
+  return wait <= 0 || wait > DAY;
+}
+
+/** containerd's image store gives built images a digest too, and a stranger's image must not replace one. */
+async function confirmPulled(job: ImageJob, reference: string, local: ImageInspectInfo): Promise<void> {
+  if (!job.engine.info.DriverStatus?.flat().some((text) => text.startsWith('io.containerd.snapshotter')))
+    return;
+  await askRegistry(job, `${repositoryOf(reference)}@${digestOf(reference, local)}`);
+}
+
+/** None for an image that was built or tagged on this engine. */
+function digestOf(reference: string, { RepoDigests }: ImageInspectInfo): string | undefined {
+  const short = (name: string) => repositoryOf(name).replace(/^((index\.)?docker\.io\/)?(library\/)?/, '');
+  return (
+    reference.split('@')[1] ?? RepoDigests?.find((name) => short(name) === short(reference))?.split('@')[1]
+  );
+}
+
+function cannotPull({ build }: ImageJob, reference: string, error: unknown): UserError {
+  let advice = `check the name, or run docker login ${registryOf(reference)} as the user that runs dymploy`;
+  if (build.withoutLogins) advice = 'a pull request is built without registry logins';
+  if (build.untrusted) advice = "a fork's pull request can use only images that anyone can pull";
+  return new UserError(`cannot pull ${reference} (${messageOf(error)}): ${advice}`);
+}

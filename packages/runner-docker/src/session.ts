@@ -1,0 +1,116 @@
+import { messageOf, UserError } from '@dymploy/core';
+import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
+import { accountMounts } from './accounts.ts';
+import { ahead, memoized, orAbort } from './helpers.ts';
+import { ensureImage, type Image } from './images.ts';
+import { warnOfMissingLimits } from './isolation.ts';
+import type { Job } from './job.ts';
+import { jobsNetwork } from './network.ts';
+import { startServices } from './services.ts';
+import { openShell } from './shell.ts';
+import { createHolder, type Network, prepareStep, runStep, workspaceMounts } from './steps.ts';
+import { startWaiter } from './waiter.ts';
+
+/** How many containers wait behind the running step. */
+const LOOKAHEAD = 3;
+
+/** `release` is called once, when the build is over: what is left may then be removed at leisure. */
+export async function openSession(job: Job, release: (stopped: boolean) => void): Promise<BuildSession> {
+  const { build, containers, reporter } = job;
+  /** The containers that run the build's own code now. */
+  const busy = new Set<string>();
+  let closing: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    containers.end();
+    try {
+      await Promise.all([...busy].map((id) => containers.remove(id)));
+      release(true);
+    } catch (error) {
+      release(false);
+      throw new UserError(
+        `${messageOf(error)}. The job's containers are removed before the next job`,
+        'unavailable',
+      );
+    }
+  }
+
+  function stepAt(index: number): BuildStep {
+    const step = build.steps[index];
+    if (!step) throw new RangeError(`the build has no step ${index}`);
+    return step;
+  }
+
+  const pulled = memoized((reference: string) => ensureImage(job, reference));
+  const buildImage = memoized(async ({ image }: Job['build']) =>
+    'from' in image ? pulled(image.from) : (await import('./dockerfile/build.ts')).buildImage(job, image),
+  );
+  const imageOf = (step?: BuildStep) => (step?.image ? pulled(step.image) : buildImage(build));
+  const accounts = memoized((imageId: string) => accountMounts(job, imageId));
+  const mounts = ahead(workspaceMounts(job));
+  let network: Network;
+
+  const waiterOf = memoized(async (index: number) => {
+    const step = stepAt(index);
+    const image = await imageOf(step);
+    const all = [...(await mounts), ...(await accounts(image.id))];
+    return prepareStep(job, { index, memory: step.memory, image, mounts: all, network });
+  });
+  const prepareFrom = (first: number) => {
+    for (let index = first; index <= first + LOOKAHEAD && index < build.steps.length; index++)
+      void waiterOf(index);
+  };
+
+  try {
+    warnOfMissingLimits(job);
+    const bridge = ahead(
+      build.network === 'none' ? Promise.resolve('none') : orAbort(jobsNetwork(job.engine), job.signal),
+    );
+    const image = await reporter.step({ name: 'image', phase: 'image' }, async () => {
+      if ('dockerfile' in build.image) await buildImage(build);
+      return imageOf(build.steps[0]);
+    });
+    network = await openNetwork(job, image, await bridge);
+    prepareFrom(0);
+    if (build.services.length > 0) {
+      await reporter.step({ name: 'services', phase: 'services' }, () =>
+        startServices(job, { network, pulled, busy }),
+      );
+    }
+  } catch (error) {
+    await close().catch(() => {});
+    throw error;
+  }
+
+  return {
+    async run(index, stepReporter, signal) {
+      signal.throwIfAborted();
+      prepareFrom(index);
+      const waiter = await orAbort(waiterOf(index), signal);
+      job.signal.throwIfAborted();
+      busy.add(waiter.id);
+      const code = await runStep(job, { step: stepAt(index), waiter, reporter: stepReporter, signal });
+      busy.delete(waiter.id);
+      if (code === 0 || !build.interactive) void containers.remove(waiter.id);
+      return code;
+    },
+    async shell(index) {
+      const step = stepAt(index);
+      const { id } = await waiterOf(index);
+      busy.add(id);
+      await openShell(job, await startWaiter(job, id, await imageOf(step)), step);
+    },
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
+
+async function openNetwork(job: Job, image: Image, bridge: string): Promise<Network> {
+  const { steps, services } = job.build;
+  // A lone step has no one to share with.
+  if (steps.length <= 1 && services.length === 0) return { mode: bridge, ready: Promise.resolve() };
+  const holder = await createHolder(job, image, bridge);
+  return { mode: `container:${holder}`, ready: ahead(startWaiter(job, holder, image)) };
+}

@@ -1,0 +1,32 @@
+import { GIB, MIB, MINUTE, SECOND } from '@dymploy/core';
+import type { BackendOptions } from '@dymploy/runner-contract';
+
+export interface Settings extends BackendOptions {
+  /** Where `DOCKER_HOST`, `DOCKER_CONFIG` and the like are read. */
+  env: NodeJS.ProcessEnv;
+  /** Milliseconds that the engine has to answer a request. */
+  patience: number;
+  /** Milliseconds that a service has to get ready. */
+  readyTimeout: number;
+  /** Bytes of BuildKit's cache that `prune` keeps. */
+  layerCacheBytes: number;
+  /** Bytes that must be free on the engine's disk for an image to be built. */
+  minFreeBytes: number;
+}
+
+export type DockerOptions = BackendOptions & Partial<Settings>;
+
+export function withDefaults(options: DockerOptions): Settings {
+  return {
+    env: process.env,
+    patience: MINUTE,
+    readyTimeout: 120 * SECOND,
+    layerCacheBytes: 10 * GIB,
+    minFreeBytes: 512 * MIB,
+    ...options,
+  };
+}
+
+export const INSTANCE_LABEL = 'dymploy.instance';
+export const JOB_LABEL = 'dymploy.job';
+export const BUILT_IMAGE_PREFIX = 'dymploy-build-';

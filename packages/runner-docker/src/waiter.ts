@@ -1,0 +1,69 @@
+import { formatMemory, KIB, UserError, withDeadline } from '@dymploy/core';
+import type { ContainerCreateOptions, HostConfig } from 'dockerode';
+import type { Exit, Running } from './containers.ts';
+import { GROUP_SIGNALS, goMessage, WAITER } from './go-message.ts';
+import { orAbort } from './helpers.ts';
+import type { Image } from './images.ts';
+import { stepUser } from './isolation.ts';
+import type { Job } from './job.ts';
+import type { Sink } from './streams.ts';
+
+const KILLED = 137;
+
+/** A started container whose shell waits for its command. */
+export interface Waiter extends Running {
+  go(command: string, sink: Sink): void;
+}
+
+export function waiterOptions(job: Job, image: Image, host: HostConfig): ContainerCreateOptions {
+  const { uid, gid } = stepUser(job.engine);
+  return {
+    Image: image.id,
+    Entrypoint: WAITER,
+    Cmd: [],
+    User: `${uid}:${gid}`,
+    Env: [`${GROUP_SIGNALS}=1`],
+    WorkingDir: '/',
+    Healthcheck: { Test: ['NONE'] },
+    OpenStdin: true,
+    StdinOnce: true,
+    HostConfig: { ...host, Init: true },
+  };
+}
+
+export async function startWaiter(job: Job, id: string, image: Image): Promise<Waiter> {
+  let complaint = '';
+  let greeted = () => {};
+  const greeting = new Promise<undefined>((resolve) => {
+    greeted = () => resolve(undefined);
+  });
+  let sink: Sink = (stream, chunk) => {
+    if (stream === 'stdout') greeted();
+    else complaint = (complaint + chunk).slice(-KIB);
+  };
+  const running = await job.containers.start(id, (stream, chunk) => sink(stream, chunk));
+  const failure = (why: string) => new UserError(`the image ${image.name} cannot run a step: ${why}`);
+  const exit = await withDeadline(
+    { milliseconds: job.settings.patience, expired: () => failure('its sh does not answer') },
+    (limit) => orAbort(Promise.race([greeting, running.ended]), limit),
+  );
+  if (exit && /exec.* sh\W.*No such file/i.test(complaint)) {
+    throw failure('it has no sh on its PATH; use an image with a shell, such as its alpine or debug variant');
+  }
+  if (exit) throw failure(`its sh exited with ${exit.code}. ${complaint}`.trim());
+  return {
+    ...running,
+    go(command, next) {
+      sink = next;
+      running.input.write(goMessage(command));
+    },
+  };
+}
+
+/** What to say when a container that was not told to stop may have run out of memory. */
+export function memoryNote({ code, outOfMemory }: Exit, memory: number): string | undefined {
+  const limit = `the limit is ${formatMemory(memory)}`;
+  if (outOfMemory) return `ran out of memory: ${limit}`;
+  // The engine does not always report it before the exit.
+  return code === KILLED ? `was killed, most likely because it ran out of memory: ${limit}` : undefined;
+}

@@ -1,0 +1,106 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { removeTree } from '@dymploy/core';
+import { dockerClient } from './docker-client.ts';
+import { makeTestImage } from './docker-images.ts';
+import { type Background, startProcess, until } from './process.ts';
+import { asRoot, fromDebian, type Requirement } from './requirement.ts';
+
+const PROGRAMS = fromDebian(
+  ['dockerd', 'busybox', 'ip', 'iptables'],
+  ['docker.io', 'busybox-static', 'iproute2', 'iptables'],
+);
+
+export const PRIVATE_ENGINE: Requirement = () => {
+  const notRoot = asRoot('starting a Docker engine')();
+  return [notRoot, PROGRAMS()].filter(Boolean).join('; ') || undefined;
+};
+
+export interface PrivateEngine {
+  /** For `DOCKER_HOST`. */
+  host: string;
+  /** Ends dockerd alone: TERM stops its containers first, KILL leaves them running. */
+  halt(signal?: 'TERM' | 'KILL'): Promise<void>;
+  /** Starts dockerd again after `halt`. */
+  start(): Promise<void>;
+  freeze(): void;
+  thaw(): void;
+  /** Removes the engine with its containers, namespaces and data. */
+  stop(): Promise<void>;
+}
+
+/**
+ * An engine with `TEST_IMAGE`, in network, mount and process namespaces of its own. They last as long as one
+ * process that reads from this one, so nothing runs on even if the tests are killed.
+ */
+export async function startPrivateEngine(): Promise<PrivateEngine> {
+  // Not in a deeper folder, because a socket's path must be short.
+  const folder = mkdtempSync('/tmp/dymploy-engine-');
+  const host = `unix://${folder}/sock`;
+  const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
+  const setUp = 'ip link set lo up; mount -t tmpfs tmpfs /run; echo ready; cat; exit';
+  const unshare = ['--net', '--pid', '--fork', '--kill-child', '--mount-proc', '--propagation', 'slave'];
+  const holder = startProcess('unshare', [...unshare, 'sh', '-ec', setUp], {
+    stdio: 'pipe',
+    env,
+    detached: true,
+  });
+  const namespaces = `/proc/${holder.child.pid}/ns`;
+  const enter = [
+    `--net=${namespaces}/net`,
+    `--mount=${namespaces}/mnt`,
+    `--pid=${namespaces}/pid_for_children`,
+  ];
+  let dockerd: Background | undefined;
+
+  const send = (signal: string) =>
+    void execFileSync('nsenter', [
+      ...enter,
+      'sh',
+      '-c',
+      `kill -s ${signal} "$(cat "$0")"`,
+      join(folder, 'pid'),
+    ]);
+
+  async function start(): Promise<void> {
+    const paths = ['data-root', 'exec-root', 'config-file'].map((flag) => `--${flag}=${join(folder, flag)}`);
+    // Through a shell, because nsenter stops itself when its own child is stopped.
+    const command = ['sh', '-c', 'rm -f "$0"; dockerd --pidfile "$0" "$@"; exit', join(folder, 'pid')];
+    const started = startProcess('nsenter', [...enter, ...command, '-H', host, ...paths], {
+      env,
+      detached: true,
+    });
+    dockerd = started;
+    const docker = await dockerClient(host);
+    await until('the Docker engine', () => started.child.exitCode !== null || docker.ping());
+    if (started.child.exitCode !== null)
+      throw new Error(`dockerd did not start: ${started.output().slice(-500)}`);
+  }
+
+  async function halt(signal = 'TERM'): Promise<void> {
+    if (dockerd?.child.exitCode !== null) return;
+    send('CONT');
+    send(signal);
+    await dockerd.exited;
+  }
+
+  async function stop(): Promise<void> {
+    await halt().catch(() => {});
+    holder.child.stdin?.end();
+    await holder.exited;
+    await removeTree(folder);
+  }
+
+  try {
+    writeFileSync(join(folder, 'config-file'), '{}');
+    await until('the namespaces', () => holder.output());
+    if (!holder.output().startsWith('ready')) throw new Error(holder.output().trim());
+    await start();
+    await makeTestImage(await dockerClient(host));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { host, halt, start, stop, freeze: () => send('STOP'), thaw: () => send('CONT') };
+}
