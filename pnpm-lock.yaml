@@ -599,10 +599,19 @@ importers:
       dockerode:
         specifier: 'catalog:'
         version: 5.0.1
+      protobufjs:
+        specifier: ^7.5.0
+        version: 7.6.6
+      tar-stream:
+        specifier: 'catalog:'
+        version: 3.3.0(bare-buffer@3.7.4)
     devDependencies:
       '@types/dockerode':
         specifier: 'catalog:'
         version: 4.0.2
+      '@types/tar-stream':
+        specifier: 'catalog:'
+        version: 3.1.5
 
   packages/runner-host:
     dependencies:
@@ -649,10 +658,19 @@ importers:
       '@dymploy/runner-contract':
         specifier: workspace:*
         version: link:../runner-contract
+      '@dymploy/runner-docker':
+        specifier: workspace:*
+        version: link:../runner-docker
+      dockerode:
+        specifier: 'catalog:'
+        version: 5.0.1
       ssh2:
         specifier: 'catalog:'
         version: 2.0.0
     devDependencies:
+      '@types/dockerode':
+        specifier: 'catalog:'
+        version: 4.0.2
       '@types/ssh2':
         specifier: 'catalog:'
         version: 1.15.6
