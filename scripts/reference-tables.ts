@@ -75,14 +75,14 @@ function typeOf(schema: Schema): string {
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(', ');
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(' or ');
   if (title && schema.properties) return `[${title}](#${title.toLowerCase().replaceAll(' ', '-')})`;
-  if (title) return reading?.bounds ? `${title}, ${reading.bounds}` : title;
+  if (title) return reading?.bounds ? `${title} (${reading.bounds})` : title;
   if (items) {
-    const count = describeBounds({ minimum: minItems, maximum: maxItems });
+    const count = describeBounds({ minimum: minItems || undefined, maximum: maxItems });
     return `list${count && ` (${count})`} of ${typeOf(items)}`;
   }
   if (values) return `map${maxProperties ? ` (at most ${maxProperties})` : ''} of ${typeOf(values)}`;
   const bounds = maxLength
     ? `at most ${maxLength} bytes`
     : describeBounds(schema).replace(/^at least 0$/, '');
-  return [TYPE_NAMES[String(type)] ?? type, bounds].filter(Boolean).join(', ');
+  return `${TYPE_NAMES[String(type)] ?? type}${bounds && ` (${bounds})`}`;
 }

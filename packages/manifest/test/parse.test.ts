@@ -140,6 +140,8 @@ describe('problems', () => {
     ['', 'is empty'],
     ['# nothing\n', 'is empty'],
     ['- a', 'must be a map'],
+    [PLAIN.replace(' ', '\u00a0'), 'no-break space with a plain one (line 1, column 9)'],
+    [`\`\`\`yaml\n${PLAIN}\`\`\``, 'remove the ``` lines'],
     [`${PLAIN}  env: &unused {}`, 'anchors (&name) are not supported'],
     [`${PLAIN}artifact: {paths: [*.html]}`, 'aliases (*name) are not supported'],
     [`${HEAD}  steps:\n    - run: ! grep -q a b`, 'tags (!name) are not supported'],

@@ -135,6 +135,7 @@ export const MISUSES = [
     'the services take 1g',
     withBuild({ limits: { memory: '1g' }, services: [{ ...service, memory: '1024m' }] }),
   ],
+  ['when.branches: must not be empty', withDeploy({ when: { branches: [] } })],
   ['** must stand alone', withStep({ when: { paths: ['**.md'] } })],
   ['cannot be negated', withStep({ when: { paths: ['!docs'] } })],
   ["must start at the repository's root", withStep({ when: { paths: ['./src'] } })],

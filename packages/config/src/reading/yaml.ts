@@ -8,6 +8,7 @@ import {
   LineCounter,
   type ParsedNode,
   Parser,
+  type YAMLError,
 } from 'yaml';
 import { type Position, type Problem, quoted } from './problems.ts';
 import { MAX_DEPTH, type Tree } from './tree.ts';
@@ -83,22 +84,43 @@ export function parseYaml(source: string, file: string, problems: Problem[]): Pa
     refuse(tokens, `nested more than ${MAX_DEPTH} levels deep`);
     return { tree: { kind: 'null' }, wellFormed };
   }
-  // The library's own search for repeated keys takes quadratic time.
-  const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(
-    tokens,
-    true,
-    text.length,
-  );
+  const document = compose(tokens, text.length);
   // Past the first syntax error the parser only guesses.
   const [error] = document?.errors.toSorted((a, b) => a.pos[0] - b.pos[0]) ?? [];
   const known = problems.length;
   const tree = convert(document?.contents ?? null);
   if (error) {
     problems.length = known;
-    const advice = ADVICE[error.code];
-    refuse(error.pos[0], `not valid YAML: ${error.message.slice(0, 200)}${advice ? `; ${advice}` : ''}`);
+    refuse(...explain(error, text));
   }
   return { tree: { ...tree, at: tree.at ?? position(0) }, wellFormed };
+}
+
+function compose(tokens: CST.Token[], length: number) {
+  // A file of nothing but mistakes makes an Error for each byte, and their stacks would take most of the time.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    // The library's own search for repeated keys takes quadratic time.
+    const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens, true, length);
+    return document;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** Text pasted from a web page has causes that the parser's own words would hide. */
+function explain(
+  { code, message, pos: [offset] }: YAMLError,
+  text: string,
+): [offset: number, message: string] {
+  const lineStart = text.slice(0, offset).lastIndexOf('\n') + 1;
+  const [line = ''] = text.slice(lineStart).split('\n', 1);
+  const space = line.indexOf('\u00a0');
+  if (space >= 0) return [lineStart + space, 'not valid YAML: replace this no-break space with a plain one'];
+  if (line.startsWith('```')) return [lineStart, 'not valid YAML: remove the ``` lines around the text'];
+  const advice = ADVICE[code];
+  return [offset, `not valid YAML: ${message.slice(0, 200)}${advice ? `; ${advice}` : ''}`];
 }
 
 /** The tokens, or the offset at which the nesting became too deep for the recursion that follows. */

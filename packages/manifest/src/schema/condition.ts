@@ -1,4 +1,5 @@
 import { checked, described, flag, glob, list, optional, refGlob, section } from '@dymploy/config';
+import type { TArray, TUnsafe } from 'typebox';
 
 const MOST_PATTERNS = 100;
 
@@ -16,7 +17,7 @@ const pathPattern = checked(glob(300), (pattern, place) => {
   } else if (/\{[^}]*,/.test(pattern)) place.reject('{a,b} is not supported: write one pattern for each');
 });
 
-const refs = (description: string) => list(refGlob(), { maxItems: MOST_PATTERNS, description });
+const refs = (description: string) => selection(list(refGlob(), { maxItems: MOST_PATTERNS, description }));
 const paths = (description: string) => list(pathPattern, { maxItems: MOST_PATTERNS, description });
 
 const ConditionSchema = section(
@@ -24,7 +25,7 @@ const ConditionSchema = section(
     branches: refs('Applies to pushes of these branches.'),
     tags: refs('Applies to pushes of these tags.'),
     pull_request: optional(flag({ description: '`true`: applies to pull requests. `false`: never does.' })),
-    paths: paths('Applies only if one of these files changed.'),
+    paths: selection(paths('Applies only if one of these files changed.')),
     paths_ignore: paths('Changes to these files do not count.'),
   },
   { title: 'condition' },
@@ -40,4 +41,13 @@ export function deployCondition(description: string) {
       if (pull_request) place.at('pull_request').reject('a pull request never deploys: remove this key');
     }),
   );
+}
+
+/** `branches: []` reads as "never", but would be the same as no condition and so deploy every branch. */
+function selection(patterns: TArray<TUnsafe<string>>) {
+  return checked(patterns, (_, place) => {
+    const { tree } = place;
+    const writtenEmpty = tree?.kind === 'list' && tree.at && tree.items.length === 0;
+    if (writtenEmpty) place.reject('must not be empty: list a pattern, or remove the key');
+  });
 }
