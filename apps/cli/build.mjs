@@ -1,7 +1,8 @@
-// Bundles the command and the daemon into dist/. Each command is a chunk, loaded only when it runs.
+// Bundles the command and the daemon into dist/.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { QUICK_COMMANDS } from './bin/quick.js';
 
 const root = import.meta.dirname;
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -11,33 +12,62 @@ const NATIVE = ['better-sqlite3', 'ssh2'];
 /** Libraries look for these, and do without. */
 const OPTIONAL = ['bufferutil', 'utf-8-validate', 'cpu-features', 'typescript'];
 
-const { metafile } = await build({
+const shared = {
   absWorkingDir: root,
   entryPoints: ['src/main.ts'],
-  outdir: 'dist',
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   conditions: ['dymploy-source'],
   external: [...NATIVE, ...OPTIONAL],
-  define: {
-    DYMPLOY_VERSION: JSON.stringify(version),
-    __dirname: 'import.meta.dirname',
-    __filename: 'import.meta.filename',
-  },
-  // Bundled CommonJS code still requires Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  define: { DYMPLOY_VERSION: JSON.stringify(version) },
   // Names stay, so that a stack trace can be read.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
   metafile: true,
   logLevel: 'warning',
-});
+};
+
+/** Everything, with each command in a chunk that is loaded only when it runs. */
+const whole = {
+  ...shared,
+  outdir: 'dist',
+  format: 'esm',
+  splitting: true,
+  // What bundled CommonJS code expects to find.
+  define: { ...shared.define, __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+};
+
+/** The same program with only the commands of bin/quick.js, as one script. */
+const quick = {
+  ...shared,
+  outfile: 'dist/quick.cjs',
+  format: 'iife',
+  external: [...shared.external, 'ws'],
+  plugins: [
+    { name: 'no-help', setup: leaveOutHelp },
+    { name: 'quick-commands', setup: leaveOutOtherCommands },
+  ],
+};
+
+/** oclif's parser brings its help and a template engine with it. A request for help goes to the whole bundle. */
+function leaveOutHelp({ onLoad }) {
+  onLoad({ filter: /@oclif\/core\/lib\/help\/index\.js$/ }, () => ({ contents: 'module.exports = {};' }));
+}
+
+function leaveOutOtherCommands({ onResolve }) {
+  onResolve({ filter: /^\.\/[\w-]+\.ts$/ }, ({ path, importer }) => {
+    const isCommand = importer === join(root, 'src/commands/index.ts');
+    if (isCommand && !QUICK_COMMANDS.includes(basename(path, '.ts'))) return { path, external: true };
+  });
+}
+
+const results = await Promise.all([build(whole), build(quick)]);
 
 // Only afterwards, so that a daemon running from dist/ never finds it empty.
 for (const name of readdirSync(join(root, 'dist'))) {
-  if (!metafile.outputs[`dist/${name}`]) rmSync(join(root, 'dist', name), { recursive: true, force: true });
+  const isCurrent = results.some(({ metafile }) => metafile.outputs[`dist/${name}`]);
+  if (!isCurrent) rmSync(join(root, 'dist', name), { recursive: true, force: true });
 }

@@ -38,12 +38,17 @@ async function parseWords({ args = {}, flags = {} }: Command, words: string[]) {
     return value === 'true' ? `--${name}` : [];
   });
   return parse([...plain, ...words.slice(options.length)], { args, flags }).catch((error) => {
-    const problem = messageOf(error).replace(
-      /^The following errors? occurred:|See more help with --help$/g,
-      '',
-    );
-    throw new UserError(problem.trim().replace(/\s+/g, ' '));
+    throw new UserError(oneLine(messageOf(error)));
   });
+}
+
+function oneLine(usageError: string): string {
+  return usageError
+    .replace(/^The following errors? occurred:|See more help with --help$/g, '')
+    .replace(/^Missing 1 required arg:\s+(\w+)/, (_, name) => `${name.toUpperCase()} is missing:`)
+    .replace(/^Parsing (--\S+)/, '$1:')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 function flagPart(words: string[]): string[] {

@@ -1,5 +1,4 @@
 import { on } from 'node:events';
-import { connect } from 'node:net';
 import { SECOND } from '@dymploy/core';
 import WebSocket from 'ws';
 import { CLOSE_CODES } from './endpoints.ts';
@@ -25,11 +24,11 @@ export async function* streamEvents(
   { signal, onOpen }: StreamOptions = {},
 ): AsyncGenerator<EventMessage> {
   signal?.throwIfAborted();
-  const { socketPath, headers, where } = transport;
+  const { dialing, headers, where } = transport;
   const socket = new WebSocket(transport.urlOf('events', { query }), {
     headers,
     perMessageDeflate: false,
-    ...(socketPath !== undefined && { createConnection: () => connect(socketPath) }),
+    ...dialing,
   });
   let closeCode = 0;
   socket.on('close', (code) => {

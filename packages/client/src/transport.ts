@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { connect } from 'node:net';
 import { formatDuration, SECOND, withDeadline } from '@dymploy/core';
 import { ENDPOINTS, type Operation, PUBLIC_PREFIX, SOCKET_PREFIX, USER_HEADER } from './endpoints.ts';
 import { ApiError, ConnectionError, explainFailure } from './errors.ts';
@@ -25,6 +26,7 @@ export function createTransport(address: Address, { user, timeout = 10 * SECOND 
   const socketPath = 'socket' in address ? address.socket : undefined;
   const where = 'socket' in address ? address.socket : address.url.replace(/\/+$/, '');
   const base = socketPath === undefined ? where + PUBLIC_PREFIX : `http://localhost${SOCKET_PREFIX}`;
+  const dialing = socketPath === undefined ? undefined : { createConnection: () => connect(socketPath) };
   const headers = {
     ...('token' in address && { authorization: `Bearer ${address.token}` }),
     ...(user && { [USER_HEADER]: encodeURIComponent(user) }),
@@ -46,10 +48,9 @@ export function createTransport(address: Address, { user, timeout = 10 * SECOND 
       request(url, {
         method: ENDPOINTS[operation].method,
         headers: { ...headers, ...(call.body && { 'content-type': 'application/json' }) },
-        socketPath,
         signal,
-        // A kept connection could belong to a daemon that has since restarted.
-        agent: false,
+        // Never a kept connection, which could belong to a daemon that has since restarted.
+        ...(dialing ?? { agent: false }),
       })
         .on('response', resolve)
         .on('error', reject)
@@ -79,7 +80,7 @@ export function createTransport(address: Address, { user, timeout = 10 * SECOND 
   const json = (operation: Operation, call: Call): Promise<unknown> =>
     limited(async (signal) => JSON.parse(await readText(await send(operation, call, signal))));
 
-  return { where, socketPath, headers, urlOf, send, limited, json };
+  return { where, dialing, headers, urlOf, send, limited, json };
 }
 
 export async function refusal(response: IncomingMessage): Promise<ApiError> {
