@@ -14,6 +14,8 @@ export interface PullRequest {
   number: number;
   /** Short name of the branch that it asks to merge into. */
   base: string;
+  /** Short name of its own branch, if that is in this repository. Never decides what is allowed. */
+  head?: string;
   fork: boolean;
 }
 
