@@ -10,7 +10,8 @@ export interface Provider {
   disablesFailingHooks: boolean;
   /** Absent without a secret: the provider then only polls. */
   hook?: Hook;
-  remote(repository: Repository, signal: AbortSignal): Promise<GitRemote>;
+  /** Pass a whole revision to fetch it: on some forges a pull request's commit is only in its fork. */
+  remote(repository: Repository | Revision, signal: AbortSignal): Promise<GitRemote>;
   /** The commit that a full ref names now, tags peeled; `undefined` if the ref is gone. */
   findTip(repository: Repository, ref: string, signal: AbortSignal): Promise<string | undefined>;
   /** Every branch and tag by full ref, with its commit. */
@@ -71,17 +72,20 @@ export interface CommitStatus {
   url?: string;
 }
 
-/** The forge answered with a failure. */
+/** The forge answered with a failure, or not at all. */
 export class ForgeError extends Error {
   override name = 'ForgeError';
   /** Asking again cannot help, as with a status for a commit that is gone. */
   readonly permanent: boolean;
   /** Milliseconds that the forge asked us to wait. */
   readonly retryAfter: number | undefined;
+  /** The HTTP status, if there was an answer. */
+  readonly status: number | undefined;
 
-  constructor(message: string, options: { permanent?: boolean; retryAfter?: number } = {}) {
+  constructor(message: string, options: { permanent?: boolean; retryAfter?: number; status?: number } = {}) {
     super(message);
     this.permanent = options.permanent ?? false;
     this.retryAfter = options.retryAfter;
+    this.status = options.status;
   }
 }

@@ -1,1 +1,59 @@
-export {};
+import {
+  createForgeApi,
+  createHook,
+  type ForgeEvent,
+  fullRef,
+  gitAccess,
+  githubStylePullRequest,
+  githubStylePush,
+  githubStyleRepository,
+  githubStyleStatus,
+  type Hook,
+  header,
+  hmacCheck,
+  jsonOf,
+  loginAs,
+  type Provider,
+  type ProviderSettings,
+  readConnection,
+  remoteAt,
+  textAt,
+} from '@dymploy/provider-contract';
+
+/** Gitea or Forgejo, which sends Gitea's headers beside its own. */
+export function createGiteaProvider(name: string, settings: ProviderSettings): Provider {
+  const connection = readConnection(name, settings);
+  const { url, secret, token } = connection;
+  const api = createForgeApi(connection, `${url}/api/v1`);
+  return {
+    name,
+    disablesFailingHooks: false,
+    hook: secret ? giteaHook(name, secret) : undefined,
+    ...gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token))),
+    ...(token && {
+      async postStatus(revision, status, signal) {
+        await api({ ...githubStyleStatus(revision, status), authorization: `token ${token}` }, signal);
+      },
+    }),
+  };
+}
+
+function giteaHook(name: string, secret: string): Hook {
+  const isSigned = hmacCheck(secret);
+  return createHook({
+    // Of a form, Gitea signs the JSON inside.
+    authenticate: (request) => isSigned(header(request, 'x-gitea-signature'), jsonOf(request)),
+    idHeader: 'x-gitea-delivery',
+    eventHeader: 'x-gitea-event',
+    readers: {
+      push: (payload) => githubStylePush(name, payload),
+      pull_request: (payload) => githubStylePullRequest(name, payload),
+      delete: (payload) => [readDeletion(name, payload)],
+    },
+  });
+}
+
+function readDeletion(name: string, payload: unknown): ForgeEvent {
+  const ref = fullRef(textAt(payload, 'ref_type') === 'tag' ? 'tag' : 'branch', textAt(payload, 'ref'));
+  return { type: 'delete', repository: githubStyleRepository(name, payload), ref };
+}
