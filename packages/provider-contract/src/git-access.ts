@@ -5,6 +5,7 @@ import {
   type Repository,
   type Revision,
   repositoryKey,
+  SECOND,
   splitRef,
   UserError,
 } from '@dymploy/core';
@@ -40,7 +41,7 @@ export function gitAccess(
       const facts = new Map<string, CommitFacts>();
       for (const group of groupBySource(revisions)) {
         const found = await ask(group[0], signal, (from) => describeCommits(from, group, signal));
-        for (const [commit, fact] of found) facts.set(commit, fact);
+        for (const [commit, { time, message }] of found) facts.set(commit, { time: time * SECOND, message });
       }
       return facts;
     },
