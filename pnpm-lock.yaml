@@ -655,6 +655,9 @@ importers:
       '@dymploy/deploy-ssh':
         specifier: workspace:*
         version: link:../deploy-ssh
+      '@dymploy/provider-contract':
+        specifier: workspace:*
+        version: link:../provider-contract
       '@dymploy/runner-contract':
         specifier: workspace:*
         version: link:../runner-contract
