@@ -51,9 +51,9 @@ processes() {
   fi
 }
 found=$(processes | while read -r group program option tag; do
-  case "\${program##*/} $option $tag" in
-    'sh -s ${except}'*) ;;
-    'sh -s ${tagged}'*) [ "$group" -gt 1 ] && printf '%s ' "$group";;
+  case "$program $option $tag" in
+    *'sh -s ${except}'*) ;;
+    *'sh -s ${tagged}'*) [ "$group" -gt 1 ] && printf '%s ' "$group";;
   esac
 done)
 left=

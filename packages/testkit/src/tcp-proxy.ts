@@ -10,6 +10,8 @@ export interface TcpProxy {
   thaw(): void;
   /** Drops every open connection. New ones are served. */
   cut(): void;
+  /** Cuts once, when this many more bytes have been passed on. */
+  cutAfter(bytes: number): void;
   stop(): Promise<void>;
 }
 
@@ -20,6 +22,7 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
   const sockets = new Set<Socket>();
   let frozen: Promise<void> | undefined;
   let release = () => {};
+  let allowance = Infinity;
 
   function forward(from: Socket, to: Socket): void {
     let queue = Promise.resolve();
@@ -39,12 +42,14 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
     from.on('data', (chunk: Buffer) => {
       inFlight += chunk.length;
       if (inFlight > MAX_IN_FLIGHT) from.pause();
-      later(() =>
-        to.write(chunk, () => {
+      later(() => {
+        to.write(chunk.subarray(0, allowance), () => {
           inFlight -= chunk.length;
           if (inFlight <= MAX_IN_FLIGHT) from.resume();
-        }),
-      );
+        });
+        allowance -= chunk.length;
+        if (allowance <= 0) cut();
+      });
     });
   }
 
@@ -57,6 +62,7 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
   await once(server, 'listening');
 
   function cut(): void {
+    allowance = Infinity;
     for (const socket of sockets) socket.destroy();
   }
 
@@ -72,6 +78,9 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
       release();
     },
     cut,
+    cutAfter(bytes) {
+      allowance = bytes;
+    },
     async stop() {
       cut();
       await once(server.close(), 'close');
