@@ -1,1 +1,3 @@
-export {};
+export { type DriftMonitor, type DriftOptions, openDriftMonitor } from './drift.ts';
+export { checkSecretsSource, fetchSecrets, MAX_SECRETS_BYTES, type SecretsSource } from './source.ts';
+export { secretValues } from './values.ts';
