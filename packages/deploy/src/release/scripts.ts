@@ -1,0 +1,103 @@
+// Only builds text. Every script works with GNU and with busybox tools, and may be killed at any line.
+import { posix } from 'node:path';
+import { shellQuote as quote } from '@dymploy/core';
+
+/** A file in here marks a release that has not passed its check. It is written before the release appears. */
+const UNPROVEN = '.dymploy/unproven';
+const TRASH = '.dymploy/trash';
+const UNPACKING = 'releases/.unpacking';
+/** Tells these scripts' output from what a login profile prints. */
+const TAG = 'dymploy-release';
+
+const REMOVE = 'remove() { rm -rf "$@" 2>/dev/null || { chmod -R u+rwX "$@"; rm -rf "$@"; }; }';
+
+export interface Inventory {
+  /** The text of the `current` link, if it leads to a folder. */
+  current?: string;
+  releases: string[];
+  unproven: string[];
+}
+
+export function inspectScript(dir: string): string {
+  return `[ -d ${quote(dir)} ] || exit 0
+cd ${quote(dir)}
+if [ -e current ] && [ ! -L current ]; then
+  printf '%s/current is not a symbolic link: move it away\\n' "$PWD" >&2; exit 1
+fi
+echo
+if [ -d current ]; then printf '${TAG} current/%s\\n' "$(readlink current)"; fi
+for path in releases/* ${UNPROVEN}/*; do
+  if [ -e "$path" ]; then printf '${TAG} %s\\n' "$path"; fi
+done`;
+}
+
+export function readInventory(output: string): Inventory {
+  const lines = output.split('\n');
+  const under = (folder: string) => {
+    const prefix = `${TAG} ${folder}/`;
+    return lines.filter((line) => line.startsWith(prefix)).map((line) => line.slice(prefix.length));
+  };
+  return { current: under('current')[0], releases: under('releases'), unproven: under(UNPROVEN) };
+}
+
+export interface Unpacking {
+  dir: string;
+  name: string;
+  archive: string;
+  strip: number;
+  shared: string[];
+}
+
+export function unpackScript({ dir, name, archive, strip, shared }: Unpacking): string {
+  const parentsFirst = shared.toSorted((a, b) => a.length - b.length);
+  return `${REMOVE}
+mkdir -p ${quote(dir)}
+cd ${quote(dir)}
+remove ${UNPACKING}
+mkdir -p ${UNPACKING} ${UNPROVEN}
+tar -xzmof ${quote(archive)} -C ${UNPACKING}${strip ? ` --strip-components=${strip}` : ''}
+if [ -z "$(ls -A ${UNPACKING})" ]; then
+  echo 'nothing is left of the archive: lower release.strip' >&2; exit 1
+fi
+${parentsFirst.map((entry) => shareScript(dir, entry)).join('\n')}
+: > ${quote(`${UNPROVEN}/${name}`)}
+mv ${UNPACKING} ${quote(`releases/${name}`)}`;
+}
+
+/** What the archive has at that path seeds the shared copy once, and is dropped from then on. */
+function shareScript(dir: string, entry: string): string {
+  const path = posix.normalize(entry).replace(/\/$/, '');
+  const create = entry.endsWith('/') ? 'mkdir "$kept"' : '(umask 077; : > "$kept")';
+  return `kept=${quote(posix.join(dir, 'shared', path))} link=${quote(`${UNPACKING}/${path}`)}
+mkdir -p "\${kept%/*}" "\${link%/*}"
+if [ ! -e "$kept" ] && [ ! -L "$kept" ]; then
+  if [ -e "$link" ] && [ ! -L "$link" ]; then mv "$link" "$kept"; else ${create}; fi
+fi
+if [ ! "$link" -ef "$kept" ]; then remove "$link"; ln -s "$kept" "$link"; fi`;
+}
+
+/**
+ * One rename. Moving a link of the same name into the folder needs no `mv -T`, which older busybox lacks,
+ * and never descends into what the old link names.
+ */
+export function switchScript(dir: string, linkText: string): string {
+  return `cd ${quote(dir)}
+mkdir -p .dymploy
+rm -f .dymploy/current
+ln -s -- ${quote(linkText)} .dymploy/current
+mv -f .dymploy/current ./`;
+}
+
+/** A release leaves `releases` by a rename, so none there is ever partial; its files are deleted behind. */
+export function pruneScript(dir: string, { proven, remove }: { proven?: string; remove: string[] }): string {
+  return `${REMOVE}
+cd ${quote(dir)} 2>/dev/null || exit 0
+${proven ? `rm -f ${quote(`${UNPROVEN}/${proven}`)}` : ''}
+[ ! -e ${UNPACKING} ] || remove ${UNPACKING}
+for name in ${remove.map(quote).join(' ')}; do
+  mkdir -p ${TRASH}
+  if [ -d "releases/$name" ]; then chmod u+w "releases/$name"; mv "releases/$name" "${TRASH}/$name.$$"; fi
+  rm -f "${UNPROVEN}/$name"
+done
+if [ -d ${TRASH} ]; then remove ${TRASH}/* >/dev/null 2>&1 & fi`;
+}

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { basename, posix } from 'node:path';
+import { formatBytes, type Repository, repositoryKey, shellQuote } from '@dymploy/core';
+import type { Reporter } from '@dymploy/runner-contract';
+import type { Archive } from './deployment.ts';
+import type { Upload } from './machine.ts';
+import type { Session } from './session.ts';
+
+/** Marks the commands and uploads of one repository on one target, apart from all others on that machine. */
+export function ownerOf(repository: Repository, target: string): string {
+  return `${target}.${sha256Of(`${repositoryKey(repository)} ${target}`).slice(0, 12)}`;
+}
+
+interface UploadPlace {
+  uploadDir: string;
+  jobId: string;
+  owner: string;
+}
+
+export type Uploads = ReturnType<typeof createUploads>;
+
+export function createUploads(
+  session: Session,
+  { uploadDir, jobId, owner }: UploadPlace,
+  reporter: Reporter,
+) {
+  const folder = posix.resolve(session.home, uploadDir);
+  const prefix = posix.join(folder, `${jobId}-${owner}-`);
+  const secretsPath = `${prefix}secrets`;
+  const send = (upload: Upload) => session.use(upload.signal, (connection) => connection.upload(upload));
+  const archivePath = ({ path }: Archive, label = '') => prefix + label + basename(path);
+
+  return {
+    secretsPath,
+    archivePath,
+    /** Covers partial uploads too. */
+    removalScript: `rm -f ${shellQuote(prefix)}*`,
+    leftoverRemovalScript: `rm -f ${shellQuote(folder)}/*-${owner}-*`,
+
+    async sendArchive(archive: Archive, path: string, signal: AbortSignal): Promise<void> {
+      const { sha256, size } = archive.record;
+      const label = `upload ${basename(archive.path)}`;
+      reporter.log(`uploading ${basename(archive.path)} (${formatBytes(size)})`);
+      const onProgress = (done: number) => reporter.progress({ label, done, total: size });
+      await send({ content: { file: archive.path }, sha256, path, onProgress, signal });
+    },
+
+    sendSecrets: (bytes: Buffer, signal: AbortSignal) =>
+      send({ content: { bytes }, sha256: sha256Of(bytes), path: secretsPath, signal }),
+  };
+}
+
+function sha256Of(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex');
+}

@@ -1,0 +1,135 @@
+import { counted, formatBytes, formatDuration, messageOf, SECOND, withDeadline } from '@dymploy/core';
+import { EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
+import { secretValues } from '@dymploy/secrets';
+import type { Deployment, Failure, Outcome, Phase, TargetState } from './deployment.ts';
+import { explain } from './explain.ts';
+import { Session } from './session.ts';
+import { createUploads, ownerOf, type Uploads } from './uploads.ts';
+
+const CLEAN_UP_BUDGET = 20 * SECOND;
+
+/** How far the work has come. */
+export interface Progress extends Pick<Outcome, 'restored' | 'secrets'> {
+  phase: Phase;
+  left: TargetState;
+}
+
+/** One job's stay on one machine, from the login on. */
+export interface Visit extends RunContext {
+  deployment: Deployment;
+  session: Session;
+  uploads: Uploads;
+  progress: Progress;
+  secrets(signal: AbortSignal): Promise<Buffer>;
+}
+
+export interface Procedure {
+  /** Runs within the plan's time limit. */
+  main(signal: AbortSignal): Promise<void>;
+  /** Recovers and finalizes, on budgets of its own; resolves to the failure that stands. */
+  conclude(failure: Failure | undefined): Promise<Failure | undefined>;
+  /** Runs with the removal of the uploads. */
+  cleanUpScript?(): string;
+}
+
+/** What a deployment and a change of secrets share: secrets, login, time limit and clean-up. Never rejects. */
+export async function visitMachine(
+  deployment: Deployment,
+  context: RunContext,
+  procedureFor: (visit: Visit) => Procedure,
+): Promise<Outcome> {
+  const { timeout } = deployment.version.plan;
+  const progress: Progress = { phase: 'secrets', left: 'untouched' };
+  const expired = () => new JobFailure(EXIT.timeout, `deploy.timeout (${formatDuration(timeout)}) ran out`);
+  let clean = deployment.mayFindLeftovers === false;
+  let started: { visit: Visit; procedure: Procedure } | undefined;
+
+  let failure = await withDeadline(
+    { milliseconds: timeout, expired, signal: context.signal },
+    async (signal) => {
+      try {
+        const visit = await arrive(deployment, { ...context, progress }, signal);
+        started = { visit, procedure: procedureFor(visit) };
+        progress.phase = 'upload';
+        if (!clean) await removeLeftovers(visit, signal);
+        clean = true;
+        await started.procedure.main(signal);
+        return undefined;
+      } catch (error) {
+        return classify(signal.aborted ? signal.reason : error, progress.phase, context.signal);
+      }
+    },
+  );
+
+  if (started) {
+    try {
+      failure = await started.procedure.conclude(failure);
+      clean = (await cleanUp(started.visit, started.procedure)) && clean;
+    } finally {
+      started.visit.session.close();
+    }
+  }
+  const left = !clean && progress.left === 'changed' ? 'unknown' : progress.left;
+  const outcome = { left, restored: progress.restored, secrets: progress.secrets, clean };
+  if (!failure) return outcome;
+  const message = context.reporter.redact(explain(deployment, failure, outcome));
+  context.reporter.log(message);
+  return { ...outcome, failure: { ...failure, message } };
+}
+
+async function arrive(
+  deployment: Deployment,
+  context: RunContext & { progress: Progress },
+  signal: AbortSignal,
+): Promise<Visit> {
+  const { machine, target, version } = deployment;
+  const { job, reporter, progress } = context;
+  let fetched: Buffer | undefined;
+  const secrets = async (deadline: AbortSignal) => {
+    fetched ??= await fetchAndMask(deployment, context, deadline);
+    return fetched;
+  };
+  if (version.plan.secrets) await secrets(signal);
+
+  progress.phase = 'connect';
+  const owner = ownerOf(version.revision, target);
+  const session = await reporter.step({ name: 'connect', phase: 'connect', target }, () =>
+    Session.open(machine, owner, reporter, signal),
+  );
+  const uploads = createUploads(session, { uploadDir: machine.uploadDir, jobId: job.id, owner }, reporter);
+  return { ...context, deployment, session, uploads, secrets };
+}
+
+async function fetchAndMask({ fetchSecrets }: Deployment, { reporter }: RunContext, signal: AbortSignal) {
+  if (!fetchSecrets) throw new Error('the target has no secrets source');
+  const secrets = await fetchSecrets(signal);
+  reporter.mask(secretValues(secrets.toString()));
+  reporter.log(`fetched the secrets (${formatBytes(secrets.length)})`);
+  return secrets;
+}
+
+async function removeLeftovers({ session, uploads, reporter }: Visit, signal: AbortSignal): Promise<void> {
+  const ended = await session.use(signal, (connection) => connection.endLeftovers(signal));
+  if (ended > 0) reporter.log(`ended ${counted(ended, 'command')} that an earlier job left running`);
+  await session.script(uploads.leftoverRemovalScript, signal);
+}
+
+async function cleanUp({ session, uploads, reporter }: Visit, procedure: Procedure): Promise<boolean> {
+  const script = `${uploads.removalScript}\n${procedure.cleanUpScript?.() ?? ''}`;
+  const expired = () => new Error(`no answer within ${formatDuration(CLEAN_UP_BUDGET)}`);
+  try {
+    await withDeadline({ milliseconds: CLEAN_UP_BUDGET, expired }, (signal) =>
+      session.insist(script, signal),
+    );
+    return true;
+  } catch (error) {
+    reporter.log(`the clean-up is left to the next job on this target: ${messageOf(error)}`);
+    return false;
+  }
+}
+
+function classify(error: unknown, phase: Phase, stop: AbortSignal): Failure {
+  if (stop.aborted) return { kind: 'stop', exitCode: 0, phase, message: messageOf(stop.reason) };
+  const exitCode = error instanceof JobFailure ? error.exitCode : 0;
+  return { kind: exitCode ? 'exit' : 'error', exitCode, phase, message: messageOf(error) };
+}

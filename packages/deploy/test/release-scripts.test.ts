@@ -1,0 +1,141 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { findProgram, fromDebian } from '@dymploy/testkit/requirement';
+import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
+import { suiteNeeding } from '@dymploy/testkit/suite';
+import fc from 'fast-check';
+import { beforeAll, expect, test } from 'vitest';
+import { releasesToRemove } from '../src/release/retention.ts';
+import {
+  inspectScript,
+  pruneScript,
+  readInventory,
+  switchScript,
+  unpackScript,
+} from '../src/release/scripts.ts';
+
+const LONG = `${'deep/'.repeat(30)}é.txt`;
+
+function makeArchive() {
+  const files = {
+    'app/index': 'page',
+    [`app/${LONG}`]: 'far',
+    'app/storage/seed': 'seed',
+    'app/locked/file': '',
+  };
+  const root = writeFiles(scratchFolder(), files);
+  writeFiles(root, { 'app/bin/run': '' }, 0o755);
+  fs.symlinkSync('../index', join(root, 'app/bin/link'));
+  fs.chmodSync(join(root, 'app/locked'), 0o555);
+  execFileSync('tar', ['--format=pax', '--mtime=2001-01-01', '-czf', 'app.tar.gz', 'app'], { cwd: root });
+  return join(root, 'app.tar.gz');
+}
+
+for (const tools of ['GNU', 'busybox']) {
+  suiteNeeding([fromDebian(['busybox'], ['busybox'])], `release scripts with ${tools} tools`, () => {
+    let PATH = process.env.PATH;
+    let archive: string;
+    beforeAll(() => {
+      archive = makeArchive();
+      if (tools === 'GNU') return;
+      PATH = scratchFolder('busybox');
+      execFileSync(findProgram('busybox') as string, ['--install', '-s', PATH]);
+    });
+
+    function site() {
+      const dir = join(scratchFolder(), "it's $a shop");
+      const run = (script: string) => {
+        const { status, stdout, stderr } = spawnSync('sh', ['-ec', script], {
+          env: { PATH },
+          encoding: 'utf8',
+        });
+        if (status !== 0) throw new Error(stderr);
+        return stdout;
+      };
+      return {
+        dir,
+        run,
+        read: (path: string) => fs.readFileSync(join(dir, path), 'utf8'),
+        inventory: () => readInventory(`a talkative profile${run(inspectScript(dir))}`),
+        unpack: (name: string, more = {}) =>
+          run(unpackScript({ dir, name, archive, strip: 1, shared: [], ...more })),
+      };
+    }
+
+    test('unpacks with the present time, modes and links, and switches between releases', () => {
+      const { dir, run, read, inventory, unpack } = site();
+      expect(inventory()).toEqual({ current: undefined, releases: [], unproven: [] });
+      for (const name of ['one', 'two']) {
+        unpack(name);
+        run(switchScript(dir, `releases/${name}`));
+      }
+      expect(inventory()).toEqual({
+        current: 'releases/two',
+        releases: ['one', 'two'],
+        unproven: ['one', 'two'],
+      });
+      expect(fs.readdirSync(join(dir, 'releases/one'))).not.toContain('current');
+      expect([read('current/bin/link'), read(`current/${LONG}`)]).toEqual(['page', 'far']);
+      expect(fs.statSync(join(dir, 'current/bin/run')).mode & 0o100).toBe(0o100);
+      expect(fs.statSync(join(dir, 'current/index')).mtime.getFullYear()).toBeGreaterThan(2001);
+    });
+
+    test('shared paths are seeded once, may nest, and outlive their releases', () => {
+      const { dir, run, read, inventory, unpack } = site();
+      const shared = ['storage/logs/', 'storage/', 'config/.env'];
+      unpack('one', { shared });
+      writeFiles(join(dir, 'releases/one'), {
+        'storage/seed': 'grown',
+        'storage/logs/log': 'line',
+        'config/.env': 'A=1',
+      });
+      unpack('two', { shared });
+      run(pruneScript(dir, { proven: 'two', remove: ['one', 'absent'] }));
+      expect(inventory()).toMatchObject({ releases: ['two'], unproven: [] });
+      const contents = ['storage/seed', 'storage/logs/log', 'config/.env'].map((path) =>
+        read(`releases/two/${path}`),
+      );
+      expect(contents).toEqual(['grown', 'line', 'A=1']);
+      expect(fs.statSync(join(dir, 'shared/config/.env')).mode & 0o777).toBe(0o600);
+    });
+
+    test('a damaged or emptied archive makes no release, and does not hinder the next', () => {
+      const { dir, inventory, unpack } = site();
+      const cut = join(
+        writeFiles(scratchFolder(), { cut: fs.readFileSync(archive).subarray(0, 300) }),
+        'cut',
+      );
+      expect(() => unpack('one', { archive: cut })).toThrow();
+      expect(() => unpack('one', { strip: 40 })).toThrow('lower release.strip');
+      expect(inventory().releases).toEqual([]);
+      unpack('two');
+      expect(fs.readdirSync(join(dir, 'releases'))).toEqual(['two']);
+    });
+
+    test('a real folder named current is refused', () => {
+      const { dir, inventory } = site();
+      writeFiles(dir, { 'current/index': 'mine' });
+      expect(inventory).toThrow('not a symbolic link');
+    });
+  });
+}
+
+test('retention spares what it is told to and what is not ours, and fills up with the newest', () => {
+  const name = (second: number) => `20270101T0000${10 + second}.000Z-${'a'.repeat(12)}`;
+  const names = fc.uniqueArray(fc.nat(20).map(name));
+  const holds = (ours: string[], unproven: string[], spared: string[], keep: number) => {
+    const removed = releasesToRemove({ releases: [...ours, 'by-hand'], unproven }, keep, spared);
+    expect(removed.filter((gone) => gone === 'by-hand' || spared.includes(gone))).toEqual([]);
+    const free = ours
+      .filter((one) => !spared.includes(one) && !unproven.includes(one))
+      .sort()
+      .reverse();
+    const staying = ours
+      .filter((one) => !spared.includes(one) && !removed.includes(one))
+      .sort()
+      .reverse();
+    expect(staying).toEqual(free.slice(0, Math.max(0, keep - spared.length)));
+  };
+  fc.assert(fc.property(names, names, names, fc.integer({ min: 1, max: 12 }), holds), { seed: 4 });
+});
