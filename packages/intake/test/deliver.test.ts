@@ -78,7 +78,7 @@ describe('the tip check', () => {
   test('keeps a slowly verified commit ahead of a newer one', async () => {
     const { forge, deliver, built } = await setUp();
     const older = forge.push();
-    let newer;
+    let newer = Promise.resolve('');
     forge.meanwhile = async () => {
       forge.meanwhile = () => {};
       newer = deliver(pushOf(forge.push()));
@@ -115,8 +115,8 @@ describe('the tip check', () => {
   });
 
   test('when off, leaves the forge alone and keeps the order of arrival', async () => {
-    let pause = 30;
-    const buildJob = (revision) => sleep((pause -= 10), jobFor(revision));
+    const pauses = [30, 15, 0];
+    const buildJob = (revision) => sleep(pauses.shift(), jobFor(revision));
     const { forge, deliver, built } = await setUp({ verifyTip: false, buildJob });
     const commits = [forge.push(), forge.push(), forge.push()];
     await Promise.all(commits.map((commit) => deliver(pushOf(commit))));

@@ -19,7 +19,9 @@ export async function openQueue<Input>(options: QueueOptions<Input>): Promise<Qu
   const table = createJobTable(options);
   const active = new ActiveJobs(options);
   for (const stored of await recover(options, table)) active.apply(stored);
-  const changes = createChanges(options, { table, active, afterEach: () => scheduler.fillSlots() });
+  // Put off until the other writes of the same commit are in, since one of them may be urgent.
+  const afterEach = () => void Promise.resolve().then(scheduler.fillSlots);
+  const changes = createChanges(options, { table, active, afterEach });
   const scheduler = createScheduler(options, active, changes.update);
 
   async function find(id: string) {
