@@ -581,13 +581,9 @@ importers:
       '@dymploy/store':
         specifier: workspace:*
         version: link:../store
-    devDependencies:
-      '@dymploy/deploy-s3':
-        specifier: workspace:*
-        version: link:../deploy-s3
-      '@dymploy/deploy-ssh':
-        specifier: workspace:*
-        version: link:../deploy-ssh
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
 
   packages/runner-contract:
     dependencies:
