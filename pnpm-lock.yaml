@@ -674,6 +674,27 @@ importers:
         specifier: 'catalog:'
         version: 2.0.0
     devDependencies:
+      '@dymploy/checkout':
+        specifier: workspace:*
+        version: link:../checkout
+      '@dymploy/providers-bitbucket':
+        specifier: workspace:*
+        version: link:../providers-bitbucket
+      '@dymploy/providers-git':
+        specifier: workspace:*
+        version: link:../providers-git
+      '@dymploy/providers-gitea':
+        specifier: workspace:*
+        version: link:../providers-gitea
+      '@dymploy/providers-github':
+        specifier: workspace:*
+        version: link:../providers-github
+      '@dymploy/providers-gitlab':
+        specifier: workspace:*
+        version: link:../providers-gitlab
+      '@dymploy/providers-sourcehut':
+        specifier: workspace:*
+        version: link:../providers-sourcehut
       '@types/dockerode':
         specifier: 'catalog:'
         version: 4.0.2
