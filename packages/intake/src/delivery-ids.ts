@@ -6,19 +6,44 @@ const PAGE = 1000;
 
 export type DeliveryIds = ReturnType<typeof createDeliveryIds>;
 
-/** The deliveries that have had their final answer. One without a key is always new. */
+/**
+ * The deliveries that have had their final answer. One without a key is always new.
+ *
+ * An index of random ids would dirty a page for each delivery, so the table has none. Memory says where to look
+ * and the row decides, which keeps the answer right after a write that was undone.
+ */
 export function createDeliveryIds(store: Store) {
-  const select = store.precompile((db, { key }: { key: string }) =>
-    db.selectFrom('deliveries').select('position').where('key', '=', key),
+  const selectNewest = store.precompile((db) =>
+    db.selectFrom('deliveries').select(['position', 'key']).orderBy('position', 'desc').limit(KEPT.count),
+  );
+  const selectAt = store.precompile((db, { position }: { position: number }) =>
+    db.selectFrom('deliveries').select('key').where('position', '=', position),
   );
   const insert = store.precompile((db, { key, received_at }: { key: string; received_at: number }) =>
-    db.insertInto('deliveries').orIgnore().values({ key, received_at }),
+    db.insertInto('deliveries').values({ key, received_at }).returning(['position', 'key']),
   );
+  const positions = new Map<string, number>();
+  const ring: { position: number; key: string }[] = [];
+
+  function index(row: { position: number; key: string }): void {
+    const oldest = ring[row.position % KEPT.count];
+    if (oldest && positions.get(oldest.key) === oldest.position) positions.delete(oldest.key);
+    ring[row.position % KEPT.count] = row;
+    positions.set(row.key, row.position);
+  }
+
+  function has(write: Write, key: string | undefined): boolean {
+    if (key === undefined) return false;
+    if (ring.length === 0) selectNewest(write, {}).reverse().forEach(index);
+    const position = positions.get(key);
+    return position !== undefined && selectAt(write, { position })[0]?.key === key;
+  }
 
   return {
-    has: (write: Write, key: string | undefined) => key !== undefined && select(write, { key }).length > 0,
+    has,
     add(write: Write, key: string | undefined): void {
-      if (key !== undefined) insert(write, { key, received_at: Date.now() });
+      if (key !== undefined && !has(write, key))
+        insert(write, { key, received_at: Date.now() }).forEach(index);
     },
     async prune(): Promise<void> {
       for (let removed = PAGE; removed === PAGE; ) removed = await store.write(removePage);

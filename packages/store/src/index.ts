@@ -1,3 +1,3 @@
 export { openStore } from './open-store.ts';
-export type { Database, Store, Write } from './store.ts';
+export type { Store } from './store.ts';
 export type * from './tables.ts';

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
 import type { Compilable } from 'kysely';
-import type { Database, Write } from './store.ts';
+import type { Database, Write } from './tables.ts';
 
 /**
  * For hot paths, where building a query costs more than running it. `build` is called once, and may only pass

@@ -1,11 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
-import type { Kysely, Transaction } from 'kysely';
 import { createPrecompile, type Precompile } from './precompile.ts';
-import type { Tables } from './tables.ts';
-
-export type Database = Kysely<Tables>;
-export type Write = Transaction<Tables>;
+import type { Database, Write } from './tables.ts';
 
 export interface Store {
   /** For reads. Inside `write`, use the transaction: there is one connection, so this would wait for ever. */

@@ -1,3 +1,4 @@
+import type { Kysely, Transaction } from 'kysely';
 import type { DeploymentTables } from './tables/deployments.ts';
 import type { JobTables } from './tables/jobs.ts';
 import type { OutboxTables } from './tables/outbox.ts';
@@ -10,3 +11,5 @@ export type * from './tables/outbox.ts';
 export type * from './tables/refs.ts';
 
 export type Tables = JobTables & RefTables & OutboxTables & DeploymentTables & StepTables;
+export type Database = Kysely<Tables>;
+export type Write = Transaction<Tables>;

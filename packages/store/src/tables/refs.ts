@@ -46,7 +46,7 @@ export async function createRefTables(db: Kysely<unknown>): Promise<void> {
   ) without rowid`.execute(db);
   await sql`create table deliveries (
     position integer primary key,
-    key text not null unique,
+    key text not null,
     received_at integer not null
   )`.execute(db);
 }
