@@ -44,7 +44,7 @@ export function createBitbucketProvider(name: string, settings: ProviderSettings
     return remoteOf(source?.repository ?? repository, repository, signal);
   });
 
-  /** A token for one repository is refused by every other, even a public one, so a public fork gets none. */
+  /** The token may be good for the target alone, so a public fork is read without it. */
   async function remoteOf(source: Repository, target: Repository, signal: AbortSignal) {
     const isPublicFork =
       login &&
