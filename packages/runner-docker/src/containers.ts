@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
 import { UserError } from '@dymploy/core';
 import type { ContainerCreateOptions } from 'dockerode';
-import { type Engine, EngineLost, ignoreStatus } from './engine.ts';
+import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
 import { ahead, orAbort } from './helpers.ts';
 import { INSTANCE_LABEL, JOB_LABEL } from './settings.ts';
 import { closed, demultiplexer, messages, type Sink } from './streams.ts';
@@ -134,6 +134,11 @@ export class Containers {
 export async function removeContainer(engine: Engine, id: string): Promise<void> {
   await engine
     .call((docker) => docker.getContainer(id).remove({ force: true, v: true }))
+    .catch((error) => {
+      // An earlier request, which timed out here, may still be at work.
+      if (!(error instanceof Refusal && error.status === 409)) throw error;
+      return engine.call((docker) => docker.getContainer(id).wait({ condition: 'removed' }));
+    })
     .catch(ignoreStatus(404));
 }
 

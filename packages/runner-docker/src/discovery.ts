@@ -30,7 +30,9 @@ export async function findEngine(env: NodeJS.ProcessEnv = process.env): Promise<
     const secure = env.DOCKER_TLS_VERIFY || env.DOCKER_TLS;
     return parseAddress(env.DOCKER_HOST, secure && (env.DOCKER_CERT_PATH || configFolder(env)));
   }
-  const context = env.DOCKER_CONTEXT || (await readClientConfig(env)).currentContext;
+  // A service often has a HOME that it may not read.
+  const config = existsSync(configFile(env)) ? await readClientConfig(env) : {};
+  const context = env.DOCKER_CONTEXT || config.currentContext;
   if (context && context !== 'default') return contextAddress(context, join(configFolder(env), 'contexts'));
   const sockets = [
     SYSTEM_SOCKET,
@@ -41,7 +43,11 @@ export async function findEngine(env: NodeJS.ProcessEnv = process.env): Promise<
 }
 
 export async function readClientConfig(env: NodeJS.ProcessEnv): Promise<ClientConfig> {
-  return (await readJson<ClientConfig>(join(configFolder(env), 'config.json'))) ?? {};
+  return (await readJson<ClientConfig>(configFile(env))) ?? {};
+}
+
+function configFile(env: NodeJS.ProcessEnv): string {
+  return join(configFolder(env), 'config.json');
 }
 
 function configFolder(env: NodeJS.ProcessEnv): string {

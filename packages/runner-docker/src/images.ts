@@ -41,7 +41,7 @@ export async function ensureImage(job: ImageJob, reference: string): Promise<Ima
   if (!local || build.untrusted || isDue(reference, local, record)) {
     try {
       if (build.untrusted) await askRegistry(job, reference);
-      else if (local && local.Id !== known.id) await confirmPulled(job, reference, local);
+      if (local && local.Id !== known.id) await confirmPulled(job, reference, local);
       await pull(job, reference);
       image = await inspectImage(engine, reference, job.signal);
       const moved = local && local.Id !== image?.Id ? [{ id: local.Id, at: Date.now() }] : [];
@@ -82,11 +82,14 @@ function isDue(reference: string, local: ImageInspectInfo, record?: PullRecord):
   return wait <= 0 || wait > DAY;
 }
 
-/** containerd's image store gives built images a digest too, and a stranger's image must not replace one. */
+/** Rejects for an image that was built here, which a stranger's image of the same name must not replace. */
 async function confirmPulled(job: ImageJob, reference: string, local: ImageInspectInfo): Promise<void> {
-  if (!job.engine.info.DriverStatus?.flat().some((text) => text.startsWith('io.containerd.snapshotter')))
-    return;
-  await askRegistry(job, `${repositoryOf(reference)}@${digestOf(reference, local)}`);
+  const digest = digestOf(reference, local);
+  if (!digest) throw new UserError('the engine has an image of its own by that name');
+  // containerd's image store gives built images a digest too.
+  if (job.engine.info.DriverStatus?.flat().some((text) => text.startsWith('io.containerd.snapshotter'))) {
+    await askRegistry(job, `${repositoryOf(reference)}@${digest}`);
+  }
 }
 
 /** None for an image that was built or tagged on this engine. */

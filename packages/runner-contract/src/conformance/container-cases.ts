@@ -79,7 +79,7 @@ export const CONTAINER_CASES: Case[] = [
     async run({ open, image }) {
       const service = { ...webService(image), command: ['sh', '-c', 'echo no licence; exit 9'] };
       const system: string[] = [];
-      const failure = await open(['true'], { services: [service] }, system).then(() => 'opened', String);
+      const failure = await open(['true'], { services: [service] }, { system }).then(() => 'opened', String);
       assert.match(failure, /web/);
       assert.match([failure, ...system].join('\n'), /no licence/);
     },

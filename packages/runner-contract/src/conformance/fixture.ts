@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ignoreMissing, type LogStream, MIB, MINUTE, removeTree, SECOND } from '@dymploy/core';
+import { ignoreMissing, type LogStream, MIB, MINUTE, type Progress, removeTree, SECOND } from '@dymploy/core';
 import type { BackendOptions, Build, BuildBackend, BuildSession, BuildStep } from '../build-backend.ts';
 import { createReporter } from '../reporter.ts';
 
@@ -36,6 +36,9 @@ export interface Case {
 
 export type Fixture = Awaited<ReturnType<typeof createFixture>>;
 
+/** A text is a step's script. */
+type Steps = (string | Partial<BuildStep>)[];
+
 const MEMORY = 256 * MIB;
 
 /** One backend with one workspace, and short ways to drive it. */
@@ -44,17 +47,13 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
   const workspace = join(root, 'work');
   const stateDir = join(root, 'state');
   await Promise.all([mkdir(join(workspace, '.git'), { recursive: true }), mkdir(stateDir)]);
-  const backend = await create({ instance: randomBytes(6).toString('hex'), stateDir, stopGrace: 2 * SECOND });
+  const options = { instance: randomBytes(6).toString('hex'), stateDir, stopGrace: 2 * SECOND };
+  const backend = await create(options);
   const sessions: BuildSession[] = [];
+  const never = new AbortController().signal;
 
-  /** `system` gets dymploy's own lines, also when opening fails. */
-  async function open(
-    steps: (string | Partial<BuildStep>)[],
-    overrides: Partial<Build> = {},
-    system: string[] = [],
-  ) {
-    const { reporter, ...log } = record(system);
-    const build: Build = {
+  function describe(steps: Steps, overrides: Partial<Build> = {}): Build {
+    return {
       jobId: `${Date.now().toString(16).padStart(12, '0')}-${randomBytes(5).toString('hex')}`,
       workspace,
       image: { from: image },
@@ -70,13 +69,23 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
       })),
       ...overrides,
     };
-    const never = new AbortController().signal;
-    await backend.check(never);
-    const session = await backend.open(build, reporter, never);
+  }
+
+  /** `system` gets dymploy's own lines, also when opening fails; `signal` is that of the opening. */
+  async function open(
+    steps: Steps,
+    overrides: Partial<Build> = {},
+    { system = [], signal = never }: { system?: string[]; signal?: AbortSignal } = {},
+  ) {
+    const { reporter, ...log } = record(system);
+    const build = describe(steps, overrides);
+    await backend.check(signal);
+    const session = await backend.open(build, reporter, signal);
     sessions.push(session);
     return {
       ...log,
       session,
+      jobId: build.jobId,
       run: (index: number, signal = never) => session.run(index, reporter, signal),
       /** The text that the steps left at a path of the workspace. */
       async read(path: string): Promise<string | undefined> {
@@ -88,6 +97,8 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
 
   return {
     backend,
+    options,
+    describe,
     image,
     root,
     workspace,
@@ -104,7 +115,7 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
       await writeFile(join(workspace, path), text);
     },
     async dispose(): Promise<void> {
-      await Promise.all(sessions.map((session) => session.close()));
+      await Promise.allSettled(sessions.map((session) => session.close()));
       await backend.close();
       await removeTree(root);
     },
@@ -113,18 +124,19 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
 
 function record(system: string[]) {
   const lines: Record<LogStream, string[]> = { stdout: [], stderr: [], system };
+  const progress: Progress[] = [];
   const reporter = createReporter({
     lines(stream, texts) {
       for (const text of texts) lines[stream].push(text);
     },
     steps() {},
     async details() {},
-    progress() {},
+    progress: (update) => void progress.push(update),
   });
   async function printed(line: string): Promise<void> {
     for (const end = performance.now() + 2 * MINUTE; !lines.stdout.includes(line); await sleep(20)) {
       if (performance.now() > end) throw new Error(`no step printed ${line}: ${JSON.stringify(lines)}`);
     }
   }
-  return { reporter, printed, ...lines };
+  return { reporter, printed, progress, ...lines };
 }

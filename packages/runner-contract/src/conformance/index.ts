@@ -4,7 +4,7 @@ import { type Capability, type Case, createFixture, type Subject } from './fixtu
 import { STEP_CASES } from './step-cases.ts';
 import { STOP_CASES } from './stop-cases.ts';
 
-export type { Capability, Subject } from './fixture.ts';
+export { type Capability, createFixture, type Fixture, type Subject } from './fixture.ts';
 
 export interface ConformanceCase {
   name: string;

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { EngineLost } from '../engine.ts';
+import { DOCKERFILES_FOLDER } from '../housekeeping.ts';
+import { ensureImage } from '../images.ts';
+import type { ImageJob } from '../job.ts';
+import { records } from '../records.ts';
+import { solve } from './solve.ts';
+import type { Source } from './source.ts';
+
+const NAMES_AN_IMAGE =
+  /^(?:\[[^\]]*\] )?(?:FROM|load metadata for|resolve image config for) (?:docker-image:\/\/)?(\S+)/;
+export const INSTRUCTION = /^\[[^\]]*\d+\/\d+\] /;
+
+/**
+ * Gets the images that a Dockerfile builds on as any other image is got. Left to itself, BuildKit would ask
+ * the registry at every build, never refresh a local copy, and give one to an untrusted build.
+ */
+export async function ensureBases(job: ImageJob, source: Source): Promise<void> {
+  if (job.build.untrusted) return ensurePublicBases(job, source);
+  const known = records<string[]>(join(job.settings.stateDir, DOCKERFILES_FOLDER));
+  const key = JSON.stringify([source.text, source.args]);
+  let bases = await known.get(key);
+  if (!bases) {
+    const named = await findBases(job, source);
+    // BuildKit names an image again once it knows the digest.
+    bases = named.filter((name) => !named.some((shorter) => name.startsWith(`${shorter}@`)));
+    await known.set(key, bases);
+  }
+  // One may be for another platform. If BuildKit cannot get it either, the build says so.
+  const tolerate = (error: unknown) => {
+    if (error instanceof EngineLost) throw error;
+  };
+  await Promise.all(bases.map((name) => ensureImage(job, name).catch(tolerate)));
+}
+
+/** Asks again after each round, because a pulled image can name more with ONBUILD. */
+async function ensurePublicBases(job: ImageJob, source: Source): Promise<void> {
+  for (const checked = new Set<string>(); ; ) {
+    const fresh = (await findBases(job, source)).filter((name) => !checked.has(name));
+    if (fresh.length === 0) return;
+    await Promise.all(fresh.map((name) => ensureImage(job, name)));
+    for (const name of fresh) checked.add(name);
+  }
+}
+
+/**
+ * Lets BuildKit read the Dockerfile, and cancels once it has laid out its plan. An instruction that starts
+ * meanwhile has no network, no log and no cache mount that lasts.
+ */
+async function findBases(job: ImageJob, source: Source): Promise<string[]> {
+  const buildargs = JSON.stringify({ ...source.args, BUILDKIT_CACHE_MOUNT_NS: randomUUID() });
+  const outputs = JSON.stringify([{ Type: 'cacheonly' }]);
+  const names = new Set<string>();
+  for await (const { vertexes } of solve(job, source, { buildargs, outputs, networkmode: 'none' })) {
+    for (const { name } of vertexes) {
+      const image = NAMES_AN_IMAGE.exec(name)?.[1];
+      if (image) names.add(image);
+    }
+    if (vertexes.some(({ name, started }) => started && INSTRUCTION.test(name))) break;
+  }
+  return [...names];
+}

@@ -1,0 +1,118 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { containersOf, DOCKER, TEST_IMAGE } from '@dymploy/testkit/docker';
+import { until } from '@dymploy/testkit/process';
+import { writeFiles } from '@dymploy/testkit/scratch';
+import { suiteNeeding } from '@dymploy/testkit/suite';
+import { expect, test } from 'vitest';
+import { DOCKERFILE, fixture } from './fixture.ts';
+
+const FROM = `FROM ${TEST_IMAGE}\n`;
+/** `# syntax` lines need a registry, and Docker 20.10 knows cache mounts without one. */
+const CACHE_MOUNT = `${FROM}ARG WORD\nRUN --mount=type=cache,target=/cache echo $WORD >>/cache/log; cp /cache/log /log`;
+
+suiteNeeding([DOCKER], 'a Dockerfile', () => {
+  test('gets its context as .dockerignore says, with modes, links and large files', async () => {
+    const { build, workspace, root } = await fixture();
+    const large = randomBytes(3_000_000);
+    writeFiles(workspace, {
+      'ci/image': `\ufeff${FROM}COPY . /context\n`.replaceAll('\n', '\r\n'),
+      'app/.dockerignore': '\ufeff# notes\r\n**/*.log\r\nbuild\r\n!build/keep\r\n.dockerignore\r\n',
+      'app/a, é.txt': '',
+      'app/a/tool': 'echo ran',
+      'app/a/debug.log': '',
+      'app/build/keep': '',
+      'app/build/drop': '',
+      'app/large': large,
+    });
+    chmodSync(join(workspace, 'app/a/tool'), 0o755);
+    writeFileSync(join(root, 'secret'), 'secret');
+    symlinkSync(join(root, 'secret'), join(workspace, 'app/link'));
+    const { stdout } = await build(
+      ['cd /context; find . ! -type d | sort; a/tool; cmp large /work/app/large; cat link || echo dangling'],
+      { image: { dockerfile: 'ci/image', context: 'app', args: {} } },
+    );
+    expect(stdout).toEqual([
+      './a, é.txt',
+      './a/tool',
+      './build/keep',
+      './large',
+      './link',
+      'ran',
+      'dangling',
+    ]);
+  });
+
+  test('copies by wildcard and through links, keeps its layers, and sees a changed file', async () => {
+    const { build, write, workspace, docker, backend } = await fixture();
+    await write('Dockerfile', `${FROM}COPY x,*.txt alias/file /got/\nRUN echo ${randomUUID()}`);
+    await write('x,1.txt', 'one\n');
+    await write('real/file', 'linked\n');
+    symlinkSync('real', join(workspace, 'alias'));
+    const first = await build(['cat /got/*'], DOCKERFILE);
+    expect(first.stdout.slice(1)).toEqual(['linked', 'one']);
+    await first.session.close();
+    await backend.close();
+    await expect(docker.getImage(`dymploy-build-${first.jobId}`).inspect()).rejects.toThrow(/404/);
+
+    const second = await build(['true'], DOCKERFILE);
+    expect(second.stdout).toEqual([]);
+    expect(second.system.at(-1)).toBe(first.system.at(-1));
+    await write('x,1.txt', 'two\n');
+    expect((await build(['cat /got/*'], DOCKERFILE)).stdout.slice(1)).toEqual(['linked', 'two']);
+  });
+
+  test('shares a cache mount, and what is made from it, only inside one scope', async () => {
+    const { build, write } = await fixture();
+    await write('Dockerfile', CACHE_MOUNT);
+    const log = async (cacheScope, WORD) =>
+      (await build(['cat /log'], { cacheScope, image: { ...DOCKERFILE.image, args: { WORD } } })).stdout;
+    await log('main', 'one');
+    expect(await log('main', 'two')).toEqual(['one', 'two']);
+    expect(await log('feature', 'two')).toEqual(['two']);
+  });
+
+  test('is built without a network under network: none', async () => {
+    const { open, write } = await fixture();
+    await write(
+      'Dockerfile',
+      `${FROM}RUN test -e /sys/class/net/eth0 && echo wired || echo alone # ${randomUUID()}`,
+    );
+    expect((await open(['true'], DOCKERFILE)).stdout).toEqual(['wired']);
+    expect((await open(['true'], { ...DOCKERFILE, network: 'none' })).stdout).toEqual(['alone']);
+    await write('Dockerfile', `${FROM}ADD http://127.0.0.1:1/file /`);
+    await expect(open(['true'], { ...DOCKERFILE, network: 'none' })).rejects.toThrow(/ADD.*network: none/);
+  });
+
+  test.each([
+    ['a failing instruction', `${FROM}RUN exit 4`, /cannot build Dockerfile: .*exit code: 4/],
+    ['a mistake', `${FROM}RUM true`, /cannot build Dockerfile: .*line 2.*RUM/],
+    ['a missing file', `${FROM}COPY absent /`, /cannot build Dockerfile: .*absent/],
+  ])('reports %s', async (_, text, message) => {
+    const { open, write } = await fixture();
+    await write('Dockerfile', text);
+    await expect(open(['true'], DOCKERFILE)).rejects.toThrow(message);
+  });
+
+  test('cannot have a context outside the workspace', async () => {
+    const { open, write, workspace } = await fixture();
+    await write('Dockerfile', FROM);
+    symlinkSync('..', join(workspace, 'up'));
+    await expect(open(['true'], { image: { ...DOCKERFILE.image, context: 'up' } })).rejects.toThrow(
+      /context up leaves/,
+    );
+  });
+
+  test('stops being built when the job is stopped', async () => {
+    const { open, write, options, backend } = await fixture();
+    await write('Dockerfile', `${FROM}RUN sleep 600 # ${randomUUID()}`);
+    const [stop, system] = [new AbortController(), []];
+    const opening = open(['true'], DOCKERFILE, { system, signal: stop.signal }).catch(String);
+    await until('the instruction', () => system.some((line) => line.includes('RUN sleep')));
+    stop.abort(new Error('stopped by the test'));
+    expect(await opening).toContain('stopped by the test');
+    await backend.close();
+    expect(await containersOf(options.instance)).toEqual([]);
+  });
+});
