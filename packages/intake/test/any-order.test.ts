@@ -4,7 +4,18 @@ import { expect, test } from 'vitest';
 import { deletionOf, MAIN, openTestIntake, pushOf, standInForge } from './harness.ts';
 
 const REFS = [MAIN, 'refs/tags/v1'];
-const WEIGHTS = { push: 4, reset: 2, remove: 1, hook: 7, poll: 2, answer: 7, fail: 1, wait: 1, crash: 1 };
+const WEIGHTS = {
+  push: 2,
+  report: 4,
+  reset: 2,
+  remove: 1,
+  hook: 3,
+  poll: 2,
+  answer: 8,
+  fail: 1,
+  wait: 1,
+  crash: 1,
+};
 const action = fc.constantFrom(
   ...Object.entries(WEIGHTS).flatMap(([name, weight]) => Array(weight).fill(name)),
 );
@@ -36,6 +47,10 @@ async function play(steps) {
   const recent = (list, n) => list.length - 1 - (n % Math.min(list.length, 4));
   const actions = {
     push: (n) => move(REFS[n % 2], forge.push(REFS[n % 2])),
+    report(n) {
+      actions.push(n);
+      actions.hook(0);
+    },
     reset: (n) => move(REFS[n % 2], moves.get(REFS[n % 2]).at(-2 - (n % 3))),
     remove: (n) => move(REFS[n % 2], undefined),
     hook(n) {
@@ -44,7 +59,7 @@ async function play(steps) {
       if (hooks[index]) underWay.push(daemon.deliver(hooks[index], `${index}-${n % 3}`).catch(() => {}));
     },
     poll: () => void underWay.push(daemon.poll().catch(() => {})),
-    answer: (n) => questions.splice(n % questions.length, 1)[0]?.answer(),
+    answer: (n) => questions.splice(recent(questions, n), 1)[0]?.answer(),
     fail: (n) => questions.splice(n % questions.length, 1)[0]?.fail(new Error('down')),
     wait: () => sleep(21),
     async crash() {
