@@ -1,6 +1,7 @@
 import {
   createForgeApi,
   createHook,
+  ForgeError,
   type ForgeEvent,
   fullRef,
   gitAccess,
@@ -32,7 +33,16 @@ export function createGiteaProvider(name: string, settings: ProviderSettings): P
     ...gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token))),
     ...(token && {
       async postStatus(revision, status, signal) {
-        await api({ ...githubStyleStatus(revision, status), authorization: `token ${token}` }, signal);
+        const authorization = `token ${token}`;
+        await api({ ...githubStyleStatus(revision, status), authorization }, signal).catch(async (error) => {
+          // Gitea answers 500 for a commit that is gone. Asking for the commit turns that into a final 404.
+          if (error instanceof ForgeError && error.status === 500) {
+            const { owner, repo, commit } = revision;
+            const path = `/repos/${owner}/${repo}/git/commits/${commit}?stat=false&files=false`;
+            await api({ path, authorization }, signal);
+          }
+          throw error;
+        });
       },
     }),
   };

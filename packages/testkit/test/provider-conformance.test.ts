@@ -286,10 +286,14 @@ for (const [name, kind] of Object.entries(FORGES)) {
             description: 'Run #1',
           });
         }
-        const gone = { ...revision, repo: 'gone' };
-        await expect(
-          provider.postStatus(gone, { ...status, state: 'success' }, signal),
-        ).rejects.toMatchObject({ permanent: true });
+        for (const gone of [{ repo: 'gone' }, { commit: 'a'.repeat(40) }]) {
+          const posting = provider.postStatus(
+            { ...revision, ...gone },
+            { ...status, state: 'success' },
+            signal,
+          );
+          await expect(posting).rejects.toMatchObject({ permanent: true });
+        }
       });
     } else {
       test('has no statuses', () => expect(provider.postStatus).toBeUndefined());
