@@ -27,7 +27,7 @@ const WITHOUT_PUBLIC_SERVER: WebhookKind[] = ['git', 'gitea', 'forgejo'];
 /** The keys that only some kinds take. */
 const KINDS_BY_KEY = {
   api_url: [...WITH_STATUSES, 'sourcehut'],
-  token_file: [...WITH_STATUSES, 'sourcehut'],
+  token_file: [...WITH_STATUSES, 'sourcehut', 'git'],
   report_status: WITH_STATUSES,
   app_id: ['github'],
   private_key_file: ['github'],
