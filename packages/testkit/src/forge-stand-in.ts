@@ -7,20 +7,7 @@ import { createCertificate } from './certificates.ts';
 import { gitHttpHandler } from './git-http.ts';
 import { sendJson, serveOnLoopback } from './loopback-server.ts';
 import { scratchFolder, secretFile } from './scratch.ts';
-import {
-  type Hosted,
-  hostRepository,
-  type PullAction,
-  type PullState,
-  type Update,
-} from './stand-in-repository.ts';
-
-export interface SignedDelivery {
-  headers: Record<string, string>;
-  body: string;
-  /** To add to the hook's address, with its `?`. */
-  search?: string;
-}
+import { type Announcer, type Hosted, hostRepository, type SignedDelivery } from './stand-in-repository.ts';
 
 export interface ApiCall {
   method: string;
@@ -31,14 +18,10 @@ export interface ApiCall {
 }
 
 export type ApiAnswer = [status: number, body: unknown];
-export type ForgeMessage = [event: string, payload: unknown];
 export type Fault = 'silence' | number | { status: number; headers?: object; body?: unknown };
 
-export interface Dialect {
+export interface Dialect extends Announcer {
   sign(event: string, body: string, id: string): SignedDelivery;
-  pushed(repository: Hosted, updates: Update[]): ForgeMessage[];
-  pullRequest?(repository: Hosted, pull: PullState, action: PullAction): ForgeMessage;
-  pullRef?(number: number): string;
   /** `login` is `user:password`, or empty. */
   mayClone(repository: Hosted, login: string): boolean;
   api?(call: ApiCall): ApiAnswer | undefined;

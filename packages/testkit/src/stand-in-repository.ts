@@ -1,4 +1,3 @@
-import type { Dialect, ForgeMessage, SignedDelivery } from './forge-stand-in.ts';
 import { createRepository, git } from './git.ts';
 
 export interface Hosted {
@@ -31,9 +30,25 @@ export interface PullState {
 
 export type PullAction = 'opened' | 'pushed' | 'edited' | 'closed';
 
+export interface SignedDelivery {
+  headers: Record<string, string>;
+  body: string;
+  /** To add to the hook's address, with its `?`. */
+  search?: string;
+}
+
+export type ForgeMessage = [event: string, payload: unknown];
+
+/** How a forge words what happened to a repository. */
+export interface Announcer {
+  pushed(repository: Hosted, updates: Update[]): ForgeMessage[];
+  pullRequest?(repository: Hosted, pull: PullState, action: PullAction): ForgeMessage;
+  pullRef?(number: number): string;
+}
+
 interface Forge {
   host(name: string): Hosted;
-  dialect: Dialect;
+  dialect: Announcer;
   sign(...message: ForgeMessage): SignedDelivery;
 }
 
