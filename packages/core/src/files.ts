@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chmod, lstat, open, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { hasErrorCode, ignoreMissing } from './errors.ts';
+import { lstat, open, readdir, rename, rm, unlink } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { MINUTE } from './duration.ts';
+import { ignoreMissing } from './errors.ts';
 
 /** Readers see the old content or the new, also after a power cut. */
 export async function writeFileAtomic(path: string, content: string | Uint8Array): Promise<void> {
@@ -29,19 +31,31 @@ export async function syncFolder(path: string): Promise<void> {
 
 /** Removes a tree that a build wrote, which may hold read-only folders. Never follows a link. */
 export async function removeTree(path: string): Promise<void> {
-  try {
-    await rm(path, { recursive: true, force: true });
-  } catch (error) {
-    if (!hasErrorCode(error, 'EACCES', 'EPERM')) throw error;
-    await makeFoldersWritable(path);
-    await rm(path, { recursive: true, force: true });
-  }
+  const stats = await lstat(path).catch(ignoreMissing);
+  if (!stats?.isDirectory()) return stats && unlink(path).catch(ignoreMissing);
+  // `fs.rm` floods the thread pool on a large tree, and fails on one deeper than a path can name.
+  const script =
+    'rm -rf "$0" 2>/dev/null || { chmod -R u+rwX "$0"; rm -rf "$0"; } 2>&1 | tail -n 1 >&2; ! test -e "$0"';
+  await runProgram('/bin/sh', ['-c', script, resolve(path)]);
 }
 
-export async function makeFoldersWritable(path: string): Promise<void> {
-  if (!(await lstat(path).catch(ignoreMissing))?.isDirectory()) return;
-  await chmod(path, 0o700);
-  for (const entry of await readdir(path, { withFileTypes: true })) {
-    if (entry.isDirectory()) await makeFoldersWritable(join(path, entry.name));
-  }
+/** Runs one of the system's file tools. A failure carries the end of what the tool said. */
+export function runProgram(program: string, args: string[], signal?: AbortSignal): Promise<void> {
+  return new Promise((done, fail) => {
+    execFile(
+      program,
+      args,
+      { signal, timeout: 30 * MINUTE, killSignal: 'SIGKILL' },
+      (error, _output, said) => {
+        if (error) fail(signal?.reason ?? new Error(said.trim().split('\n').at(-1) || error.message));
+        else done();
+      },
+    );
+  });
+}
+
+/** The names of the real folders in a folder, sorted; none if it is missing. */
+export async function subfolders(path: string): Promise<string[]> {
+  const entries = (await readdir(path, { withFileTypes: true }).catch(ignoreMissing)) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])).sort();
 }

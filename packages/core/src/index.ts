@@ -1,3 +1,4 @@
+export * from './byte-path.ts';
 export * from './deadline.ts';
 export * from './duration.ts';
 export * from './errors.ts';
@@ -5,7 +6,9 @@ export * from './files.ts';
 export * from './git-remote.ts';
 export * from './glob.ts';
 export * from './job.ts';
+export * from './locks.ts';
 export * from './logger.ts';
+export * from './pacer.ts';
 export * from './revision.ts';
 export type * from './schemas.ts';
 export * from './secret-file.ts';

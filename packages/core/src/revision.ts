@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { subfolders } from './files.ts';
 
 export interface Repository {
   /** The name of the `webhooks` entry. */
@@ -54,6 +55,19 @@ export function parseRepositoryName(name: string): Repository | undefined {
 /** A nested owner stays one folder, so that no repository's folder lies inside another's. */
 export function repositoryFolder(root: string, { provider, owner, repo }: Repository): string {
   return join(root, provider, owner.toLowerCase().replaceAll('/', '+'), repo.toLowerCase());
+}
+
+/** What `repositoryFolder` has made under `root`. Owner and repository come back in lower case. */
+export async function storedRepositories(root: string): Promise<Repository[]> {
+  const found: Repository[] = [];
+  for (const provider of (await subfolders(root)).filter(isProviderName)) {
+    for (const owner of await subfolders(join(root, provider))) {
+      for (const repo of await subfolders(join(root, provider, owner))) {
+        found.push({ provider, owner: owner.replaceAll('+', '/'), repo });
+      }
+    }
+  }
+  return found;
 }
 
 export function isValidRepository({ provider, owner, repo }: Repository): boolean {

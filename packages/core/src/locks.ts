@@ -1,0 +1,48 @@
+/** One holder at a time for each key, in the order of asking. They are in memory, so a crash leaves none. */
+export interface Locks {
+  /** Resolves to the function that gives the lock back, which is safe to call twice. */
+  take(key: string, signal?: AbortSignal): Promise<() => void>;
+  hold<Result>(key: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  isTaken(key: string): boolean;
+}
+
+export function createLocks(): Locks {
+  const lines = new Map<string, Set<() => void>>();
+
+  function take(key: string, signal?: AbortSignal): Promise<() => void> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const line = lines.get(key) ?? new Set();
+      const giveUp = () => {
+        line.delete(enter);
+        reject(signal?.reason);
+      };
+      const leave = () => {
+        if (!line.delete(enter)) return;
+        const [next] = line;
+        if (next) next();
+        else lines.delete(key);
+      };
+      const enter = () => {
+        signal?.removeEventListener('abort', giveUp);
+        resolve(leave);
+      };
+      lines.set(key, line.add(enter));
+      if (line.size === 1) enter();
+      else signal?.addEventListener('abort', giveUp);
+    });
+  }
+
+  return {
+    take,
+    async hold(key, work, signal) {
+      const leave = await take(key, signal);
+      try {
+        return await work();
+      } finally {
+        leave();
+      }
+    },
+    isTaken: (key) => lines.has(key),
+  };
+}
