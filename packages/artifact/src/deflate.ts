@@ -1,0 +1,56 @@
+import { availableParallelism } from 'node:os';
+import { promisify } from 'node:util';
+import { constants, deflateRaw } from 'node:zlib';
+import { KIB } from '@dymploy/core';
+
+const LEVEL = 4;
+const TRIAL_SIZE = 48 * KIB;
+const SAMPLE_STRIDE = 61;
+
+/** How many blocks the whole process deflates at once. One thread of the pool stays free for other work. */
+export const LANES = Math.max(
+  1,
+  Math.min(availableParallelism() + 1, (Number(process.env.UV_THREADPOOL_SIZE) || 4) - 1, 16),
+);
+
+const deflateInPool = promisify(deflateRaw);
+const waiting: (() => void)[] = [];
+let busy = 0;
+
+/**
+ * Deflates one block so that blocks can be joined into one stream. The result depends only on the block and on
+ * `dictionary`, the bytes before it.
+ */
+export async function deflateBlock(block: Buffer, dictionary: Buffer | undefined): Promise<Buffer> {
+  if (busy < LANES) busy++;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    return await deflateInPool(block, {
+      level: (await isIncompressible(block)) ? 0 : LEVEL,
+      dictionary,
+      finishFlush: constants.Z_SYNC_FLUSH,
+      // Room for all of the output makes it one trip to the pool.
+      chunkSize: block.length + 4 * KIB,
+    });
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else busy--;
+  }
+}
+
+/** Images, videos and archives are deflate's slowest input, and it gains nothing on them. */
+async function isIncompressible(block: Buffer): Promise<boolean> {
+  if (block.length < 4 * TRIAL_SIZE || !hasEvenBytes(block)) return false;
+  // Even bytes may still repeat.
+  const trial = await deflateInPool(block.subarray(0, TRIAL_SIZE), { level: 1, chunkSize: 2 * TRIAL_SIZE });
+  return trial.length > TRIAL_SIZE * 0.995;
+}
+
+/** A chi-squared test on a sample: random bytes score about 255, and 1% of padding among them over 600. */
+function hasEvenBytes(block: Buffer): boolean {
+  const counts = new Uint32Array(256);
+  for (let at = 0; at < block.length; at += SAMPLE_STRIDE) (counts[block[at] as number] as number)++;
+  const expected = block.length / SAMPLE_STRIDE / 256;
+  return counts.reduce((score, count) => score + (count - expected) ** 2 / expected, 0) < 600;
+}

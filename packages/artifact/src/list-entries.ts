@@ -1,0 +1,128 @@
+import { lstatSync, readlinkSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { basename } from 'node:path';
+import {
+  type BytePath,
+  compileGlob,
+  createPacer,
+  GIB,
+  messageOf,
+  onDisk,
+  quotePath,
+  toText,
+  UserError,
+} from '@dymploy/core';
+import { expandPath, MAX_ENTRIES, namesIn } from './expand-paths.ts';
+import { checkLinks } from './links.ts';
+import { PackError } from './pack-error.ts';
+import type { TarEntry } from './tar-header.ts';
+
+export interface Selection {
+  /** The working copy. */
+  root: string;
+  paths: readonly string[];
+  exclude?: readonly string[];
+  log(text: string): void;
+  signal?: AbortSignal;
+}
+
+export interface Entry extends TarEntry {
+  /** The folder on disk that `name` is relative to. */
+  from: BytePath;
+}
+
+const MAX_CONTENT = 4 * GIB;
+
+/** Everything to pack, in order. It reads no content, so what cannot be packed is refused early. */
+export async function listEntries({ root, paths, exclude = [], log, signal }: Selection): Promise<Entry[]> {
+  const realRoot = await realpath(root, 'latin1');
+  const isExcluded = compileExclusions(exclude);
+  const pacer = createPacer(signal);
+  const entries: Entry[] = [];
+  const tops = new Map<BytePath, BytePath>();
+  let content = 0;
+  let unmatched = false;
+
+  for (const path of paths) {
+    const sources = await expandPath(realRoot, path, signal).catch(asPackError);
+    if (sources.length === 0) log(`artifact pattern ${JSON.stringify(path)} matches nothing`);
+    unmatched ||= sources.length === 0;
+    for (const source of sources) {
+      const top = basename(source);
+      if (isExcluded(top)) continue;
+      const shown = quotePath(source.slice(realRoot.length + 1));
+      if (tops.has(top)) {
+        throw new PackError(
+          `${tops.get(top)} and ${shown} would both be ${quotePath(top)} in the archive: pack their parent folders instead`,
+        );
+      }
+      tops.set(top, shown);
+      await walk(source.slice(0, -top.length), top);
+    }
+  }
+  if (entries.length === 0 && !unmatched) throw new PackError('artifact.exclude leaves nothing to pack');
+  await checkLinks(entries, pacer);
+  return entries;
+
+  async function walk(from: BytePath, top: BytePath): Promise<void> {
+    const pending = [top];
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (pacer.due()) await pacer.rest();
+      if (isExcluded(name)) continue;
+      const entry = describe(from, name);
+      content += entry.size;
+      if (content > MAX_CONTENT)
+        throw new PackError(`the artifact passes 4 GiB at ${quotePath(name)}: pack less`);
+      if (entries.push(entry) > MAX_ENTRIES) {
+        throw new PackError(`the artifact has over ${MAX_ENTRIES} entries: pack less`);
+      }
+      if (entry.type !== 'directory') continue;
+      const children = await namesIn(from + name).catch((error) => unreadable(entry.name, error));
+      for (const child of children.reverse()) pending.push(`${name}/${child}`);
+    }
+  }
+}
+
+function describe(from: BytePath, name: BytePath): Entry {
+  try {
+    const path = onDisk(from + name);
+    const stats = lstatSync(path);
+    const mode = stats.mode & 0o777;
+    if (stats.isFile()) return { from, name, type: 'file', mode, size: stats.size, target: '' };
+    if (stats.isDirectory()) return { from, name, type: 'directory', mode, size: 0, target: '' };
+    if (stats.isSymbolicLink()) {
+      return { from, name, type: 'link', mode: 0o777, size: 0, target: readlinkSync(path, 'latin1') };
+    }
+  } catch (error) {
+    unreadable(name, error);
+  }
+  throw new PackError(`${quotePath(name)} is a device, socket or pipe: add it to artifact.exclude`);
+}
+
+export function unreadable(name: BytePath, error: unknown): never {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EACCES') throw new PackError(`${quotePath(name)} is not readable: chmod it in a build step`);
+  if (code === 'ENAMETOOLONG')
+    throw new PackError(`the path ${quotePath(name.slice(0, 100))}… is too long to pack`);
+  throw error;
+}
+
+function asPackError(error: unknown): never {
+  const { code } = error as NodeJS.ErrnoException;
+  if (error instanceof UserError || code === 'EACCES' || code === 'ENAMETOOLONG') {
+    throw new PackError(messageOf(error));
+  }
+  throw error;
+}
+
+function compileExclusions(patterns: readonly string[]): (name: BytePath) => boolean {
+  try {
+    const matchers = patterns.map((pattern) => ({
+      whole: pattern.includes('/'),
+      test: compileGlob(pattern),
+    }));
+    return (name) => matchers.some(({ whole, test }) => test(toText(whole ? name : basename(name))));
+  } catch (error) {
+    throw new PackError(`artifact.exclude: ${messageOf(error)}`);
+  }
+}
