@@ -13,7 +13,7 @@ const KEPT_FILE = new RegExp(
 );
 
 /**
- * Makes `gitDir` a repository that holds nothing but data, with HEAD at `commit`. Settings, hooks, locks,
+ * Makes `gitDir` a repository that holds nothing but data, for ids as long as `commit`. Settings, hooks, locks,
  * links and pointers to other places are dropped, whoever left them: a build on the host, or a crash.
  */
 export async function resetGitFolder(gitDir: string, commit: string, url?: string): Promise<void> {
@@ -21,9 +21,14 @@ export async function resetGitFolder(gitDir: string, commit: string, url?: strin
   else await removeTree(gitDir);
   await Promise.all(['objects/pack', OWN_REFS].map((name) => mkdir(join(gitDir, name), { recursive: true })));
   await Promise.all([
-    writeFile(join(gitDir, 'HEAD'), `${commit}\n`, { flag: 'wx' }),
+    // Git does not fetch while HEAD names a commit that it lacks.
+    writeFile(join(gitDir, 'HEAD'), 'ref: refs/heads/none\n', { flag: 'wx' }),
     writeFile(join(gitDir, 'config'), configText(commit, url), { flag: 'wx' }),
   ]);
+}
+
+export function detachHead(gitDir: string, commit: string): Promise<void> {
+  return writeFile(join(gitDir, 'HEAD'), `${commit}\n`);
 }
 
 async function keepOnlyData(gitDir: string, prefix: string): Promise<void> {

@@ -4,7 +4,7 @@ import type { GitOptions } from './git.ts';
 
 /** A remote that a repository named, with the addresses that its host was checked to have. */
 export interface PinnedRemote extends GitRemote {
-  /** `host:port:address,address`. */
+  /** `host:port:address,address`; empty if the host is an address. Absent for the repository's own server. */
   pin?: string;
 }
 
@@ -87,7 +87,7 @@ export function reaching(remote: PinnedRemote, options: GitOptions): GitOptions 
   };
 }
 
-export function loginSetting(url: string): string {
+function loginSetting(url: string): string {
   return `http.${new URL(url).origin}/.extraHeader`;
 }
 

@@ -1,0 +1,36 @@
+import { type GitOptions, ignoreGitError, records, runGit } from './git.ts';
+
+export interface WorkingCopy {
+  folder: string;
+  /** The committer's time, in Unix seconds. */
+  commitTime: number;
+  /** The full ref of the remote's HEAD; `undefined` if it cannot be learned. Asks at the first call. */
+  defaultBranch(): Promise<string | undefined>;
+  /**
+   * The paths that differ from that commit, which is fetched if need be; `undefined` if it cannot be had. A
+   * rename gives both names. Not to be called while a build runs.
+   */
+  changedSince(commit: string): Promise<string[] | undefined>;
+  /** Lets the next job have the folder. Safe to call twice. */
+  release(): Promise<void>;
+}
+
+export async function changedPaths(
+  from: string,
+  to: string,
+  options: GitOptions,
+): Promise<string[] | undefined> {
+  const args = [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--no-renames',
+    '--ignore-submodules=none',
+    from,
+    to,
+    '--',
+  ];
+  const output = await runGit(args, options).catch(ignoreGitError);
+  return output && records(output);
+}
