@@ -20,7 +20,7 @@ export function createIntake<Input>(options: IntakeOptions<Input>): Intake<Input
   };
   const catchUp = createCatchUp(admission);
   return {
-    deliver: createDeliver(admission, catchUp),
+    ...createDeliver(admission, catchUp),
     ...createManualAdmission(admission, catchUp),
     startCatchUp: catchUp.start,
     unreachable: catchUp.unreachable,

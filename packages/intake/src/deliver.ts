@@ -1,4 +1,4 @@
-import { type Repository, SECOND } from '@dymploy/core';
+import { type Repository, type Revision, SECOND } from '@dymploy/core';
 import { coversRepository, judge } from '@dymploy/policy';
 import type { Delivery, ForgeEvent } from '@dymploy/provider-contract';
 import pLimit from 'p-limit';
@@ -51,11 +51,20 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
       return answer;
     } finally {
       if (answer && !isRefusal(answer)) catchUp.track(revision);
-      else {
-        catchUp.hurry(revision);
-        await store.write(async (write) => memory.owe(write, revision));
-      }
+      else await leaveToCatchUp(revision);
     }
+  }
+
+  function leaveToCatchUp(revision: Revision): Promise<void> {
+    catchUp.hurry(revision);
+    return store.write(async (write) => memory.owe(write, revision));
+  }
+
+  async function defer({ events }: Delivery): Promise<void> {
+    const allowed = events.flatMap((event) =>
+      event.type === 'push' && judge(admission.rules(), event.revision).allowed ? [event.revision] : [],
+    );
+    await Promise.all(allowed.map(leaveToCatchUp));
   }
 
   async function deletion(
@@ -85,5 +94,5 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
     return admission.closing.aborted ? 'closed' : 'unverified';
   }
 
-  return deliver;
+  return { deliver, defer };
 }
