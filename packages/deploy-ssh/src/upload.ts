@@ -37,7 +37,7 @@ export function upload(pool: ShellPool, request: Upload): Promise<void> {
   });
 }
 
-/** Hashes while it writes. OpenSSL goes first: it uses the processor's SHA instructions, as few others do. */
+/** OpenSSL goes first: it uses the processor's SHA instructions, as few others do. */
 function program({ path, sha256 }: Upload): string {
   const part = shellQuote(`${path}.part`);
   return `umask 077
@@ -49,8 +49,8 @@ done
 mkdir -p ${shellQuote(posix.dirname(path))} && rm -f ${part} && (set -C; : >${part}) || fail unwritable
 [ ! -d ${shellQuote(path)} ] || fail unwritable
 mark ready
-case $({ { tee ${part} 3>&- || echo unwritable >&3; } | $hasher; } 3>&1) in
-  *unwritable*) fail unwritable;;
+cat >${part} || fail unwritable
+case $($hasher <${part}) in
   ${shellQuote(`${sha256} `)}*) mv -f ${part} ${shellQuote(path)} || fail unwritable;;
   *) fail damaged;;
 esac
