@@ -1,4 +1,8 @@
 export type * from './bucket/bucket.ts';
+export { inParallel } from './bucket/in-parallel.ts';
+export { bucketKeys, keyPrefix } from './bucket/keys.ts';
+export * from './bucket/publish.ts';
+export * from './bucket/remove.ts';
 export { changeSecrets } from './change-secrets.ts';
 export { deployToMachine } from './deploy-to-machine.ts';
 export type * from './deployment.ts';

@@ -1,0 +1,71 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { type BucketObject, inParallel } from '@dymploy/deploy';
+import { type Client, CONNECTIONS } from './client.ts';
+import { isKnownUnchanged, type Listed, remember } from './memory.ts';
+import { HASH_HEADER, head } from './objects.ts';
+import { element } from './text.ts';
+
+/** A page of a listing is worth about this many single questions. */
+const OBJECTS_PER_PAGE = 250;
+const FEW_OBJECTS = 16;
+
+/** A HEAD decides. The listing spares it for what is missing, of another size, or remembered. */
+export function lookUnder(client: Client, prefix: string): (objects: BucketObject[]) => Promise<Set<string>> {
+  const firstPage = listPage(client, prefix);
+  return async (objects) => {
+    const listed = new Map<string, Listed>();
+    let complete = false;
+    let page = objects.length > FEW_OBJECTS ? await firstPage : undefined;
+    for (let pagesLeft = objects.length / OBJECTS_PER_PAGE; page; pagesLeft--) {
+      for (const [key, entry] of page.entries) listed.set(key, entry);
+      complete = page.isLast;
+      page = page.next && pagesLeft > 1 ? await listPage(client, prefix, page.next) : undefined;
+    }
+
+    const changed = new Set<string>();
+    await inParallel(objects, { count: CONNECTIONS }, async (object) => {
+      const entry = listed.get(object.key);
+      if (entry && isKnownUnchanged(client, object, entry)) return;
+      const differs = entry ? entry.size !== object.size : complete;
+      if (differs || !(await isUnchanged(client, object))) changed.add(object.key);
+    });
+    return changed;
+  };
+}
+
+async function isUnchanged(client: Client, object: BucketObject): Promise<boolean> {
+  const found = await head(client, object.key);
+  if (found?.header(HASH_HEADER) !== object.sha256) return false;
+  if (client.cacheControl && found.header('cache-control') !== client.cacheControl) return false;
+  remember(client, object, found);
+  return true;
+}
+
+/** `undefined` where the key may not list or the server cannot: each object is then asked for. */
+async function listPage(client: Client, prefix: string, token?: string) {
+  const query = {
+    'list-type': '2',
+    'encoding-type': 'url',
+    prefix,
+    ...(token && { 'continuation-token': token }),
+  };
+  const answer = await client.send({ method: 'GET', query, once: true }).catch(() => undefined);
+  if (!answer) return undefined;
+  const { text } = answer;
+  const entries = text
+    .split('<Contents>')
+    .slice(1)
+    .map((xml): [string, Listed] => [
+      percentDecode(element(xml, 'Key').replaceAll('+', ' ')),
+      {
+        etag: element(xml, 'ETag'),
+        size: Number(element(xml, 'Size')),
+        modified: Date.parse(element(xml, 'LastModified')),
+      },
+    ]);
+  return {
+    entries,
+    isLast: element(text, 'IsTruncated') === 'false',
+    next: element(text, 'NextContinuationToken'),
+  };
+}

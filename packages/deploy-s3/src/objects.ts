@@ -1,0 +1,49 @@
+import { SECOND, withDeadline } from '@dymploy/core';
+import type { BucketObject } from '@dymploy/deploy';
+import type { Answer, Client, Request } from './client.ts';
+import { hasStatus, S3Fault } from './faults.ts';
+
+/** Tells an unchanged object, and marks it as dymploy's. */
+export const HASH_HEADER = 'x-amz-meta-sha256';
+
+export function headersOf(
+  { cacheControl }: Client,
+  { contentType, sha256 }: BucketObject,
+): Record<string, string> {
+  return {
+    'content-type': contentType,
+    [HASH_HEADER]: sha256,
+    ...(cacheControl && { 'cache-control': cacheControl }),
+  };
+}
+
+/** `undefined` if there is no such object. */
+export async function head(client: Client, key: string): Promise<Answer | undefined> {
+  try {
+    return await client.send({ method: 'HEAD', key });
+  } catch (error) {
+    if (hasStatus(error, 404)) return undefined;
+    if (hasStatus(error, 400) || hasStatus(error, 403)) {
+      // The answer to a HEAD has no body, so only a GET learns the reason.
+      await client.send({ method: 'GET', key, headers: { range: 'bytes=0-0' } });
+    }
+    throw error;
+  }
+}
+
+export async function removeOwn(client: Client, key: string): Promise<'removed' | 'missing' | 'foreign'> {
+  const found = await head(client, key);
+  if (!found) return 'missing';
+  if (!/^[0-9a-f]{64}$/.test(found.header(HASH_HEADER) ?? '')) return 'foreign';
+  await client.send({ method: 'DELETE', key });
+  return 'removed';
+}
+
+/** A deletion that tidies up after a failure. It has its own time, and so also runs after a stop. */
+export async function tidyUp(client: Client, target: Pick<Request, 'key' | 'query'>): Promise<void> {
+  const limit = {
+    milliseconds: 10 * SECOND,
+    expired: () => new S3Fault('the server did not answer within 10s'),
+  };
+  await withDeadline(limit, (signal) => client.send({ method: 'DELETE', ...target, signal }));
+}

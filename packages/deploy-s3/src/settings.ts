@@ -1,0 +1,68 @@
+import { isIP } from 'node:net';
+import { MINUTE, readSecretFile, SECOND, UserError } from '@dymploy/core';
+
+export interface S3Settings {
+  endpoint: string;
+  bucket: string;
+  region: string;
+  credentials_file: string;
+  cache_control?: string;
+  addressing: 'auto' | 'path' | 'virtual-host';
+}
+
+/** Times are in milliseconds. */
+export interface S3Limits {
+  connect: number;
+  /** With no progress in a request. Each attempt waits this much longer than the one before. */
+  silence: number;
+  attempts: number;
+  /** Before the second attempt; it then doubles. */
+  pause: number;
+  /** No attempt starts later than this after the first has failed. */
+  retryWindow: number;
+}
+
+export const LIMITS: S3Limits = {
+  connect: 15 * SECOND,
+  silence: 30 * SECOND,
+  attempts: 6,
+  pause: 250,
+  retryWindow: MINUTE,
+};
+
+export function readCredentials(path: string): { accessKeyId: string; secretAccessKey: string } {
+  const lines = readSecretFile(path).split('\n');
+  function lookUp(name: string): string {
+    const line = lines.findLast((each) => each.includes('=') && each.split('=')[0]?.trim() === name);
+    const value = line?.slice(line.indexOf('=') + 1).trim();
+    if (!value) throw new UserError(`${path} has no value for ${name}: add a line ${name}=…`);
+    return value;
+  }
+  return { accessKeyId: lookUp('S3_ACCESS_KEY_ID'), secretAccessKey: lookUp('S3_SECRET_ACCESS_KEY') };
+}
+
+export interface Location {
+  /** Where to connect. */
+  origin: string;
+  host: string;
+  /** What comes before `/<key>` in a path. */
+  root: string;
+}
+
+export function locate({ endpoint, bucket, addressing }: S3Settings): Location {
+  const { origin, protocol, host, hostname } = new URL(endpoint);
+  const isAmazon = /^s3[.-](.*\.)?amazonaws\.com(\.cn)?$/.test(hostname);
+  // Amazon's wildcard certificate covers one label only.
+  const fitsCertificate = protocol === 'http:' || !bucket.includes('.');
+  if (addressing === 'path' || (addressing === 'auto' && !(isAmazon && fitsCertificate))) {
+    return { origin, host, root: `/${bucket}` };
+  }
+  if (isIP(hostname) || hostname.startsWith('[')) {
+    throw new UserError(
+      `virtual-host addressing needs a host name in ${endpoint}: use one, or addressing: path`,
+    );
+  }
+  // Every name under localhost is this machine, though not every resolver knows it.
+  const named = `${bucket}.${host}`;
+  return { origin: hostname === 'localhost' ? origin : `${protocol}//${named}`, host: named, root: '' };
+}

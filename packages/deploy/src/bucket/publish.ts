@@ -1,0 +1,53 @@
+import type { Artifact } from '@dymploy/artifact';
+import { counted, formatBytes, MIB } from '@dymploy/core';
+import type { Reporter } from '@dymploy/runner-contract';
+import type { Bucket } from './bucket.ts';
+import { contentsOf, type FileContent, surveyFiles } from './files.ts';
+import { inParallel } from './in-parallel.ts';
+import { isPage, keyPrefix, printable } from './keys.ts';
+import { PARALLEL_REQUESTS, withSession } from './session.ts';
+
+export interface Publication {
+  bucket: Bucket;
+  artifact: Artifact;
+  path: string | undefined;
+  reporter: Reporter;
+  signal: AbortSignal;
+}
+
+const BYTES_IN_FLIGHT = 24 * MIB;
+
+/** A streamed file fills the room, as the archive cannot move on until it is read. */
+const ROOM = {
+  count: PARALLEL_REQUESTS,
+  weight: {
+    of: ({ content }: FileContent) => (content instanceof Uint8Array ? content.length : BYTES_IN_FLIGHT),
+    limit: BYTES_IN_FLIGHT,
+  },
+};
+
+/** Puts the artifact's changed files, and its pages only once all the rest are stored. Removes nothing. */
+export function publishToBucket(publication: Publication): Promise<void> {
+  const { bucket, artifact, path, reporter, signal } = publication;
+  return withSession(bucket, signal, async (session, fail) => {
+    const findChanged = session.lookUnder(keyPrefix(path));
+    const files = await surveyFiles(publication);
+    const changedKeys = await findChanged(files).catch(fail('cannot read the bucket'));
+    const changed = files.filter(({ key }) => changedKeys.has(key));
+    const unchanged = files.filter(({ key }) => !changedKeys.has(key));
+    reporter.log(unchanged.map(({ key }) => `unchanged ${printable(key)}\n`).join(''));
+
+    const total = changed.reduce((sum, { size }) => sum + size, 0);
+    let done = 0;
+    for (const pages of [false, true]) {
+      const wave = changed.filter(({ key }) => isPage(key) === pages);
+      await inParallel(contentsOf(artifact.path, wave, signal), ROOM, async ({ file, content }) => {
+        await session.put(file, content).catch(fail(`cannot put ${printable(file.key)}`));
+        reporter.log(`put ${printable(file.key)} (${formatBytes(file.size)})`);
+        done += file.size;
+        reporter.progress({ label: 'upload', done, total });
+      });
+    }
+    reporter.log(`${counted(changed.length, 'file')} put, ${unchanged.length} unchanged`);
+  });
+}
