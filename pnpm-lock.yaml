@@ -256,6 +256,9 @@ importers:
       '@dymploy/secrets':
         specifier: workspace:*
         version: link:../secrets
+      mime:
+        specifier: ^4.1.0
+        version: 4.1.2
 
   packages/deploy-s3:
     dependencies:
@@ -265,9 +268,19 @@ importers:
       '@dymploy/deploy':
         specifier: workspace:*
         version: link:../deploy
+      aws4:
+        specifier: ^1.13.2
+        version: 1.13.2
       undici:
         specifier: 'catalog:'
         version: 7.30.5
+    devDependencies:
+      '@dymploy/artifact':
+        specifier: workspace:*
+        version: link:../artifact
+      '@types/aws4':
+        specifier: ^1.11.6
+        version: 1.11.6
 
   packages/deploy-ssh:
     dependencies:
@@ -667,6 +680,9 @@ importers:
       '@dymploy/runner-docker':
         specifier: workspace:*
         version: link:../runner-docker
+      aws4:
+        specifier: ^1.13.2
+        version: 1.13.2
       dockerode:
         specifier: 'catalog:'
         version: 5.0.1
@@ -695,6 +711,9 @@ importers:
       '@dymploy/providers-sourcehut':
         specifier: workspace:*
         version: link:../providers-sourcehut
+      '@types/aws4':
+        specifier: ^1.11.6
+        version: 1.11.6
       '@types/dockerode':
         specifier: 'catalog:'
         version: 4.0.2
@@ -1335,6 +1354,9 @@ packages:
   '@types/aws-lambda@8.10.165':
     resolution: {integrity: sha512-zV/gCSRMFsLEmU/IjbDSP62ASJYKQx2CGR1nuwUFJapA3kDYdB1xQ9JUkUDo+N0Mx9j69qTJK6i41ZpGvILvQQ==}
 
+  '@types/aws4@1.11.6':
+    resolution: {integrity: sha512-5CnVUkHNyLGpD9AnOcK66YyP0qvIh6nhJJoeK8zSl5YKikUcUbdB7SlHevUYVqicgeh6j5AJa1qa/h08dSZHoA==}
+
   '@types/better-sqlite3@7.6.13':
     resolution: {integrity: sha512-NMv9ASNARoKksWtsq/SHakpYAYnhBrQgGD8zkLYk/jaK8jUGn08CfEdTRgYhMypUQAfzSP8W6gNLe0q19/t4VA==}
 
@@ -1587,6 +1609,9 @@ packages:
 
   avvio@9.3.1:
     resolution: {integrity: sha512-QyTKW61/qlba+cUQBm/sT9X8lri4UdomqSDwCnrnj1IvLVDRRiXRkz4CgBRWB+/cmfC7SK5WQc8T1vSdGvaUcQ==}
+
+  aws4@1.13.2:
+    resolution: {integrity: sha512-lHe62zvbTB5eEABUVi/AwVh0ZKY9rMMDhmm+eeyuuUQbQ3+J+fONVQOZyj+DdrvD4BY33uYniyRJ4UJIaSKAfw==}
 
   b4a@1.9.1:
     resolution: {integrity: sha512-wQ4kgHP47WD4hWCOU8O5F+uqRpalCJLHxWmuY8KSjg2TttSIe7UP/MRvXHQi7jiV5B6N0aVWnMEZed0rDYtGdg==}
@@ -2067,6 +2092,11 @@ packages:
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
+
+  mime@4.1.2:
+    resolution: {integrity: sha512-ikRzZ2RwbUVDyL9SsU0f2Phcmav4yq5r8faH5ZZKHtOZrMBLnrQOrj0uvqZ5R1uQnj+RO7Wcklw/lAf81mP9LQ==}
+    engines: {node: '>=16'}
+    hasBin: true
 
   mimic-response@3.1.0:
     resolution: {integrity: sha512-z0yWI+4FDrrweS8Zmt4Ej5HdJmky15+L2e6Wgn3+iK5fWzb6T3fhNFq2+MeTRb064c6Wr4N/wv0DzQTjNzHNGQ==}
@@ -3082,6 +3112,10 @@ snapshots:
 
   '@types/aws-lambda@8.10.165': {}
 
+  '@types/aws4@1.11.6':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@types/better-sqlite3@7.6.13':
     dependencies:
       '@types/node': 20.19.43
@@ -3283,6 +3317,8 @@ snapshots:
     dependencies:
       '@fastify/error': 4.3.0
       fastq: 1.20.5
+
+  aws4@1.13.2: {}
 
   b4a@1.9.1: {}
 
@@ -3732,6 +3768,8 @@ snapshots:
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  mime@4.1.2: {}
 
   mimic-response@3.1.0: {}
 
