@@ -1,1 +1,4 @@
-export {};
+export type { BuildSecrets } from './build-secrets.ts';
+export * from './pipeline.ts';
+export * from './source.ts';
+export * from './step-history.ts';

@@ -1,0 +1,69 @@
+import type { Caches } from '@dymploy/caches';
+import type { WorkingCopy } from '@dymploy/checkout';
+import { formatDuration, type Revision, withDeadline } from '@dymploy/core';
+import type { Manifest } from '@dymploy/manifest';
+import { type BuildBackend, EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
+import type { BuildPlan } from './plan-build.ts';
+import { runStages, type StageRun } from './run-stages.ts';
+
+export interface Execution extends Pick<StageRun, 'steps' | 'settled'> {
+  backend: BuildBackend;
+  caches: Caches;
+  cacheScope: 'repository' | 'branch';
+  copy: WorkingCopy;
+  revision: Revision;
+  manifest: Manifest;
+  plan: BuildPlan;
+  usesSecrets: boolean;
+  /** What the artifact will be made of. */
+  outputs: string[];
+}
+
+/** Runs the steps on the backend, with their caches, within the time limit. Resolves to the exit code. */
+export async function executeBuild(execution: Execution, { reporter, signal }: RunContext): Promise<number> {
+  const { backend, copy, manifest, plan, outputs } = execution;
+  const lease = await execution.caches.acquire({
+    revision: execution.revision,
+    scope: execution.cacheScope,
+    defaultBranch: () => copy.defaultBranch(),
+    wanted: manifest.build.cache,
+    usesSecrets: execution.usesSecrets,
+    log: reporter.log,
+  });
+  const caches = manifest.build.cache.map(({ name, path }) => ({
+    name,
+    path,
+    folder: lease.folders.get(name) as string,
+  }));
+  const build = { ...plan, workspace: copy.folder, cacheScope: lease.scope, caches };
+  const expired = () =>
+    new JobFailure(
+      EXIT.timeout,
+      `the build reached its time limit of ${formatDuration(plan.timeout)} (build.limits.timeout)`,
+    );
+
+  async function runSteps(limited: AbortSignal): Promise<number> {
+    const session = await backend.open(build, reporter, limited);
+    try {
+      const run = session.run.bind(session);
+      const failure = await runStages({ ...execution, run, reporter, signal: limited });
+      if (failure && plan.interactive) await session.shell?.(failure.index);
+      if (!failure && outputs.length > 0) await session.collect?.(outputs, limited);
+      return failure?.exitCode ?? EXIT.success;
+    } finally {
+      await session.close();
+    }
+  }
+
+  try {
+    return await withDeadline({ milliseconds: plan.timeout, expired, signal }, (limited) =>
+      runSteps(limited).catch((error) => {
+        // A pull or an image build that was cut off reports that in its own words.
+        limited.throwIfAborted();
+        throw error;
+      }),
+    );
+  } finally {
+    await lease.release();
+  }
+}
