@@ -1,0 +1,139 @@
+import type { Config } from '@dymploy/config';
+import { type Logger, messageOf, type Status } from '@dymploy/core';
+import { openOutbox } from '@dymploy/event-outbox';
+import { type Answer, createIntake } from '@dymploy/intake';
+import type { Delivery, Hook } from '@dymploy/provider-contract';
+import { openQueue, type Queue } from '@dymploy/queue';
+import { openStore, type Store } from '@dymploy/store';
+import { audit, type Caller } from './audit.ts';
+import { changeOf } from './change.ts';
+import type { JobInput } from './job-input.ts';
+import { jobRunner } from './job-runner.ts';
+import { type Layout, prepareLayout } from './layout.ts';
+import { createOperations, type Operations } from './operations/index.ts';
+import { buildJob } from './operations/jobs.ts';
+import type { Parts } from './parts.ts';
+import { reloadSummary, rewire, stopDeniedJobs } from './reload.ts';
+import { startRetention } from './retention.ts';
+import { type Wiring, wire } from './wiring.ts';
+import { openWorkshop } from './workshop.ts';
+
+/** All of dymploy but its listeners. */
+export interface Engine {
+  config(): Config;
+  apiToken(): string | undefined;
+  hookOf(provider: string): Hook | undefined;
+  deliver(provider: string, delivery: Delivery): Promise<Answer>;
+  /** Notes a delivery that is being refused for now, so that catch-up builds it. */
+  defer(delivery: Delivery): Promise<void>;
+  jobs: Pick<Queue<JobInput>, 'list' | 'active' | 'counts' | 'readLog' | 'subscribe' | 'follow'>;
+  operations: Operations;
+  status(): Promise<Omit<Status, 'version' | 'pid' | 'started_at' | 'state'>>;
+  /** All or nothing. Resolves to a summary. */
+  reload(load: () => Config, caller: Caller): Promise<string>;
+  /** Removes what a crash left, then runs jobs, catch-up and clean-ups. */
+  start(): Promise<void>;
+  drain(): Promise<void>;
+  stop(reason: string): Promise<void>;
+  /** After `drain` or `stop`. `lastReaders` runs when the work is done and the database is still open. */
+  close(lastReaders?: () => Promise<void>): Promise<void>;
+}
+
+/** Checks every file that the configuration names, and takes `data_dir` for this process. */
+export async function openEngine({ config, logger }: { config: Config; logger: Logger }): Promise<Engine> {
+  let wiring = await wire(config);
+  const layout = prepareLayout(config.data_dir, 0o750);
+  const store = await openStore(layout.database);
+  const parts = await assemble(layout, () => wiring, store, logger).catch(async (error) => {
+    await store.close();
+    throw error;
+  });
+  const { workshop, queue, intake, outbox } = parts;
+  let stopRetention: (() => Promise<void>) | undefined;
+  let lastReload: Promise<unknown> = Promise.resolve();
+
+  async function reload(load: () => Config, caller: Caller): Promise<string> {
+    wiring = await rewire(wiring.config, load);
+    const summary = reloadSummary(
+      wiring.config,
+      await stopDeniedJobs(parts, { via: 'reload', user: caller.user }),
+    );
+    intake.startCatchUp();
+    audit(logger, caller, 'reload', { summary });
+    return summary;
+  }
+
+  return {
+    config: () => wiring.config,
+    apiToken: () => wiring.apiToken,
+    hookOf: (provider) => wiring.forges.get(provider)?.provider.hook,
+    deliver: (provider, delivery) => intake.deliver(provider, delivery),
+    defer: (delivery) => intake.defer(delivery),
+    jobs: queue,
+    operations: createOperations(parts),
+    status: () => statusOf(parts),
+    reload(load, caller) {
+      // One at a time, or a slow reload could undo a later one.
+      const done = lastReload.then(() => reload(load, caller));
+      lastReload = done.catch(() => {});
+      return done;
+    },
+    async start() {
+      await stopDeniedJobs(parts, { via: 'start' });
+      // Builds wait for it themselves, and nothing else should wait on an engine that is slow to answer.
+      workshop.backend
+        ?.reap()
+        .catch((error) => logger.warn({ error: messageOf(error) }, 'the runner is not ready'));
+      queue.start();
+      intake.startCatchUp();
+      stopRetention = startRetention(parts);
+    },
+    drain: () => queue.drain(),
+    stop: (reason) => queue.stop(reason),
+    async close(lastReaders) {
+      await Promise.all([stopRetention?.(), intake.close(), outbox.close(), workshop.rollouts.close()]);
+      await workshop.backend?.close();
+      await lastReaders?.();
+      await store.close();
+    },
+  };
+}
+
+async function assemble(layout: Layout, wiring: () => Wiring, store: Store, logger: Logger): Promise<Parts> {
+  const workshop = await openWorkshop(layout, wiring, store, logger);
+  const outbox = await openOutbox({ store, receivers: () => wiring().receivers, logger });
+  const queue = await openQueue<JobInput>({
+    store,
+    logger,
+    logsDir: layout.logs,
+    settings: wiring().config.queue,
+    runner: jobRunner(workshop),
+    recordChange: async (write, job, input) =>
+      wiring().receivers.length > 0 ? outbox.record(write, changeOf(job, input)) : undefined,
+  });
+  const intake = createIntake<JobInput>({
+    store,
+    queue,
+    logger,
+    rules: () => wiring().config.policy,
+    forges: () => wiring().forges,
+    buildJob: async (revision) => buildJob(wiring(), revision),
+  });
+  return { workshop, queue, intake, outbox, logger };
+}
+
+async function statusOf({
+  workshop: { rollouts },
+  queue,
+  intake,
+  outbox,
+}: Parts): ReturnType<Engine['status']> {
+  const unlessEmpty = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
+  return {
+    ...queue.counts(),
+    secrets: unlessEmpty(rollouts.drift()),
+    sinks: unlessEmpty(await outbox.backlogs()),
+    locks: unlessEmpty(await rollouts.locks()),
+    unreachable: unlessEmpty(intake.unreachable()),
+  };
+}

@@ -1,0 +1,88 @@
+import { BuildParamsSchema, CloneParamsSchema, readParams } from '@dymploy/config';
+import { type Revision, repositoryName } from '@dymploy/core';
+import { manifestOf, runPipeline, withWorkingCopy } from '@dymploy/pipeline';
+import { EXIT, type RunContext, type Runner } from '@dymploy/runner-contract';
+import type { JobInput } from './job-input.ts';
+import type { Workshop } from './workshop.ts';
+
+const PARAMS = 'runner.params';
+
+export function jobRunner(workshop: Workshop): Runner<JobInput> {
+  const { rollouts } = workshop;
+  return async ({ revision, work, allowedTargets }, context) => {
+    const { job, reporter } = context;
+    if (work.type === 'deploy') return rollouts.run(work.task, { revision, allowedTargets }, context);
+    if (work.type === 'secrets') {
+      const checkout = checkoutOf(workshop, revision, { depth: 1, submodules: false }, context);
+      const plan = await withWorkingCopy(
+        checkout,
+        reporter,
+        async (copy) => manifestOf(copy).manifest.deploy,
+      );
+      return rollouts.runSecrets({ revision, plan, allowedTargets }, context);
+    }
+    if (job.kind === 'dryrun') {
+      reporter.log(
+        `dry run of ${repositoryName(revision)} ${revision.ref} at ${revision.commit}: nothing is built`,
+      );
+      reporter.log(`params: ${JSON.stringify(work.params)}`);
+      return EXIT.success;
+    }
+    if (job.kind === 'clone') {
+      const checkout = checkoutOf(
+        workshop,
+        revision,
+        readParams(CloneParamsSchema, work.params, PARAMS),
+        context,
+      );
+      return withWorkingCopy(checkout, reporter, async () => EXIT.success);
+    }
+    return build(workshop, { revision, work, allowedTargets }, context);
+  };
+}
+
+function build(
+  workshop: Workshop,
+  input: JobInput & { work: { type: 'build' } },
+  context: RunContext,
+): Promise<number> {
+  const { backend, layout } = workshop;
+  const { revision, work } = input;
+  const { runner, build_secrets } = workshop.wiring().config;
+  const { kind } = context.job;
+  if (!backend)
+    throw new Error(`this job was queued for the ${kind} runner, and runner.kind is now ${runner.kind}`);
+  // An operator who left a runner, the host runner above all, wants nothing more to run on it.
+  if (kind !== runner.kind)
+    context.reporter.log(`queued for the ${kind} runner; runner.kind is now ${runner.kind}`);
+  const params = readParams(BuildParamsSchema, kind === runner.kind ? work.params : runner.params, PARAMS);
+  return runPipeline(
+    { ...workshop, backend, artifactsDir: layout.artifacts, buildSecrets: build_secrets },
+    {
+      revision,
+      params,
+      repeats: work.repeats,
+      allowedTargets: narrowed(input.allowedTargets, params.allowed_targets),
+      checkout: checkoutOf(workshop, revision, params, context),
+    },
+    context,
+  );
+}
+
+function narrowed(own: string[] | undefined, server: string[] | undefined): string[] | undefined {
+  return own && server ? own.filter((name) => server.includes(name)) : (own ?? server);
+}
+
+function checkoutOf(
+  { copies, wiring }: Workshop,
+  revision: Revision,
+  { depth, submodules }: { depth: number; submodules: boolean },
+  { reporter, signal }: RunContext,
+) {
+  return async () => {
+    const forge = wiring().forges.get(revision.provider);
+    if (!forge) throw new Error(`webhooks.${revision.provider} is no longer in the configuration`);
+    const remote = await forge.provider.remote(revision, signal);
+    return copies.checkout({ revision, remote, depth, submodules, log: reporter.log, signal });
+  };
+}

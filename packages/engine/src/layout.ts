@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync, realpathSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { messageOf, UserError } from '@dymploy/core';
+
+export type Layout = ReturnType<typeof layoutOf>;
+
+/** Where everything lives under `data_dir`. */
+export function layoutOf(root: string) {
+  return {
+    root,
+    database: join(root, 'state', 'jobs.db'),
+    secrets: join(root, 'state', 'secrets'),
+    logs: join(root, 'logs'),
+    repos: join(root, 'repos'),
+    artifacts: join(root, 'artifacts'),
+    cache: join(root, 'cache'),
+    runners: join(root, 'runners'),
+  };
+}
+
+export function prepareLayout(root: string, mode: number): Layout {
+  try {
+    mkdirSync(root, { recursive: true, mode });
+    chmodSync(root, mode);
+  } catch (error) {
+    throw new UserError(
+      `cannot use ${root} for data: ${messageOf(error)}; give this user that folder, or name another`,
+    );
+  }
+  return layoutOf(root);
+}
+
+/** From the place and not from a file in it, so that a copy of the folder never reaps the original's containers. */
+export function instanceOf({ root }: Layout): string {
+  return createHash('sha256')
+    .update(`${hostname()}\0${realpathSync(root)}`)
+    .digest('hex')
+    .slice(0, 16);
+}

@@ -1,0 +1,45 @@
+import { type Job, repositoryKey, runName } from '@dymploy/core';
+import type { NewJob } from '@dymploy/queue';
+import type { Planned } from '@dymploy/rollout';
+import { type JobInput, newJob } from '../job-input.ts';
+import type { Parts } from '../parts.ts';
+import { ignoreFinished } from '../reload.ts';
+
+/** Queues work on an earlier run. It belongs to that run's application, and stays within its targets. */
+export async function queuePlanned(parts: Parts, kind: string, { task, revision }: Planned): Promise<Job> {
+  const [source, input] = await Promise.all([parts.queue.get(task.source), parts.queue.inputOf(task.source)]);
+  const work = { type: 'deploy', task } as const;
+  const origin = source && inheritedOrigin(source);
+  return queueTask(parts, kind, { revision, allowedTargets: input?.allowedTargets, work }, { origin });
+}
+
+export async function queueTask(
+  parts: Parts,
+  kind: string,
+  input: JobInput & { work: { type: 'deploy' } },
+  extras: Partial<NewJob<JobInput>>,
+): Promise<Job> {
+  const { revision, work } = input;
+  const urgent = work.task.kind === 'rollback';
+  const job = await parts.intake.admit(revision, newJob(kind, input, { ...extras, urgent }));
+  await parts.workshop.rollouts.queued(work.task, revision);
+  if (urgent) await makeWayFor(parts, job, repositoryKey(revision));
+  return job;
+}
+
+/** A job that has begun to deploy is left to finish: cutting it off could leave the target worse. */
+async function makeWayFor({ queue }: Parts, rollback: Job, repository: string): Promise<void> {
+  const building = queue.active().find(({ job, input }) => {
+    const isBuilding = job.state === 'running' && input.work.type === 'build' && !job.details;
+    return isBuilding && repositoryKey(input.revision) === repository;
+  });
+  if (!building) return;
+  await queue
+    .abort(building.job.id, `making way for the rollback ${runName(rollback)}`)
+    .catch(ignoreFinished);
+}
+
+/** A job made from another stays its application's, but is not the answer to the same request. */
+export function inheritedOrigin({ origin }: Job): Job['origin'] {
+  return origin && { ...origin, request: undefined };
+}

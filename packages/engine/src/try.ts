@@ -1,0 +1,147 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pruneArtifacts } from '@dymploy/artifact';
+import { createCaches } from '@dymploy/caches';
+import { snapshotWorkTree } from '@dymploy/checkout';
+import { BuildParamsSchema, type Config, loadConfig, parseConfig, readParams } from '@dymploy/config';
+import {
+  hasErrorCode,
+  type Job,
+  MIB,
+  messageOf,
+  removeTree,
+  repositoryName,
+  shortCommit,
+  splitRef,
+  UserError,
+} from '@dymploy/core';
+import { type Pipeline, runPipeline } from '@dymploy/pipeline';
+import {
+  type BuildBackend,
+  createReporter,
+  JobFailure,
+  type JobRecorder,
+  type RunContext,
+} from '@dymploy/runner-contract';
+import { createBackend } from './backends.ts';
+import { type Layout, prepareLayout } from './layout.ts';
+import { refOf, repositoryOf } from './try/identity.ts';
+
+export interface Trial {
+  directory: string;
+  configPath?: string;
+  deploy: boolean;
+  name?: string;
+  ref?: string;
+  out?: string;
+  keep: boolean;
+  shell: boolean;
+  recorder: JobRecorder;
+  signal: AbortSignal;
+}
+
+/** Runs a folder's work, committed or not, through the daemon's pipeline. Resolves to the job's exit code. */
+export async function tryProject(trial: Trial): Promise<number> {
+  if (trial.deploy && !trial.configPath)
+    throw new UserError('--deploy needs --config, which names the targets');
+  const config = trialConfig(trial.configPath);
+  // Under the home directory, which an engine in a virtual machine can mount.
+  const usualOut = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dymploy', 'try');
+  const layout = prepareLayout(resolve(trial.out ?? usualOut), 0o700);
+  const { id, folder } = claimSourceFolder(layout);
+  const reporter = createReporter(trial.recorder, trial.signal);
+  const backend = (await createBackend(config, layout)) as BuildBackend;
+  const pipeline = {
+    backend,
+    caches: createCaches(layout.cache),
+    artifactsDir: layout.artifacts,
+    buildSecrets: config.build_secrets,
+  };
+  try {
+    if (!trial.deploy) return await run(trial, config, pipeline, { id, folder, reporter });
+    const { withTrialRollouts } = await import('./try/trial-rollouts.ts');
+    return await withTrialRollouts(
+      { config, stateDir: `${folder}.state`, artifactsDir: layout.artifacts },
+      (rollouts) => run(trial, config, { ...pipeline, rollouts }, { id, folder, reporter }),
+    );
+  } catch (error) {
+    if (!(error instanceof JobFailure)) throw new UserError(reporter.redact(messageOf(error)));
+    reporter.log(error.message);
+    return error.exitCode;
+  } finally {
+    await Promise.allSettled([
+      pruneArtifacts(layout.artifacts, config.artifact_keep_days, new Set([id])),
+      pipeline.caches.prune({ keepDays: config.cache_keep_days, maxBytes: config.cache_max_mb * MIB }),
+      backend.prune(),
+    ]);
+    await backend.close();
+    if (trial.keep && readdirSync(folder).length > 0) reporter.log(`the copy is kept in ${folder}`);
+    else await removeTree(folder);
+  }
+}
+
+async function run(
+  trial: Trial,
+  { runner }: Config,
+  pipeline: Pipeline,
+  { id, folder, reporter }: { id: string; folder: string; reporter: RunContext['reporter'] },
+): Promise<number> {
+  const directory = resolve(trial.directory);
+  const copy = await snapshotWorkTree(directory, folder);
+  const repository = repositoryOf(trial.name, copy.originUrl, directory);
+  const revision = {
+    ...repository,
+    ref: await refOf(trial.ref, copy.branch, directory),
+    commit: copy.commit,
+  };
+  const { ref, commit } = revision;
+  const name = repositoryName(repository);
+  const dirty = copy.dirty ? ', with uncommitted changes as a temporary commit' : '';
+  reporter.log(`trying ${name} (${splitRef(ref).name} at ${shortCommit(commit)})${dirty}`);
+  const job: Job = {
+    id,
+    name,
+    ref,
+    commit,
+    number: 1,
+    kind: runner.kind,
+    state: 'running',
+    created_at: new Date().toISOString(),
+  };
+  const params = readParams(BuildParamsSchema, runner.params, 'runner.params');
+  return runPipeline(
+    pipeline,
+    {
+      revision,
+      params,
+      allowedTargets: params.allowed_targets,
+      checkout: async () => copy,
+      trial: { shell: trial.shell },
+    },
+    { job, reporter, signal: trial.signal },
+  );
+}
+
+/** A trial runs on this machine, so any other runner of the configuration gives way to Docker. */
+function trialConfig(path: string | undefined): Config {
+  const defaults = parseConfig('', 'defaults');
+  const config = path ? loadConfig(path) : defaults;
+  return ['docker', 'host'].includes(config.runner.kind) ? config : { ...config, runner: defaults.runner };
+}
+
+/** Trials may start within one second, and each needs an id of its own. */
+function claimSourceFolder({ root, artifacts }: Layout): { id: string; folder: string } {
+  mkdirSync(join(root, 'sources'), { recursive: true });
+  for (let second = Math.floor(Date.now() / 1000); ; second++) {
+    const id = `try-${second}`;
+    const folder = join(root, 'sources', id);
+    if (existsSync(join(artifacts, id))) continue;
+    try {
+      mkdirSync(folder);
+      return { id, folder };
+    } catch (error) {
+      if (!hasErrorCode(error, 'EEXIST')) throw error;
+    }
+  }
+}
