@@ -1,0 +1,14 @@
+import type { Logger, Status } from '@dymploy/core';
+import type { Caller, Engine } from '@dymploy/engine';
+import type { LifeCycle } from './life-cycle.ts';
+
+/** What the routes and the signal handlers work with. */
+export interface Daemon {
+  engine: Engine;
+  life: LifeCycle;
+  logger: Logger;
+  version: string;
+  status(): Promise<Status>;
+  /** Resolves to a summary, or rejects with the reason for refusing. */
+  reload(caller: Caller): Promise<string>;
+}

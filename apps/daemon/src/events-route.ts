@@ -1,0 +1,66 @@
+import { CLOSE_CODES, type QueryOf, ROUTES } from '@dymploy/client/routes';
+import { KIB, messageOf, UserError } from '@dymploy/core';
+import websocket from '@fastify/websocket';
+import type { FastifyInstance } from 'fastify';
+import type { Daemon } from './daemon.ts';
+import { Watcher } from './watcher.ts';
+
+/** The live channel: every job's events, or one job's log from a given entry to its end. */
+export async function eventsRoute(
+  server: FastifyInstance,
+  daemon: Daemon,
+  maxStreams: number,
+): Promise<void> {
+  const { jobs, operations } = daemon.engine;
+  const watchers = new Set<Watcher>();
+  const closeAll = () =>
+    Promise.all(
+      [...watchers].map((watcher) => watcher.close(CLOSE_CODES.stopping, 'the daemon is stopping')),
+    );
+  daemon.life.onStopping(closeAll);
+  await server.register(websocket, {
+    options: { maxPayload: KIB },
+    preClose: async () => void (await closeAll()),
+  });
+
+  function watchAll(watcher: Watcher): void {
+    const active = jobs.active().map(({ job }) => job);
+    watcher.send({ type: 'snapshot', jobs: active.length > 0 ? active : undefined });
+    const unsubscribe = jobs.subscribe((event) => watcher.push(event));
+    watcher.closed.addEventListener('abort', unsubscribe);
+  }
+
+  async function watchOne(watcher: Watcher, id: string, after: number): Promise<void> {
+    try {
+      for await (const event of jobs.follow(id, after, watcher.closed)) await watcher.write(event);
+      await watcher.close(CLOSE_CODES.finished, 'the job has finished');
+    } catch (error) {
+      watcher.send({ type: 'error', error: messageOf(error) });
+      await watcher.close(CLOSE_CODES.failed, 'the log could not be read');
+    }
+  }
+
+  server.route<{ Querystring: QueryOf<'events'> }>({
+    method: 'GET',
+    url: ROUTES.events.path,
+    schema: { querystring: ROUTES.events.query },
+    async preHandler({ query }, reply) {
+      if (query.job) await operations.job(query.job);
+      if (watchers.size < maxStreams) return undefined;
+      return reply
+        .code(503)
+        .header('Retry-After', 5)
+        .send({ error: `all ${maxStreams} event streams are in use` });
+    },
+    handler() {
+      throw new UserError('this route is a WebSocket: ask for an upgrade');
+    },
+    wsHandler(socket, { query, raw }) {
+      const watcher = new Watcher(socket, raw.socket, query);
+      watchers.add(watcher);
+      watcher.closed.addEventListener('abort', () => watchers.delete(watcher));
+      if (query.job) void watchOne(watcher, query.job, query.after ?? 0);
+      else watchAll(watcher);
+    },
+  });
+}

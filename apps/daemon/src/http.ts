@@ -1,0 +1,40 @@
+import { KIB, type Logger, MINUTE, messageOf, SECOND, UserError, type UserErrorCode } from '@dymploy/core';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifySchemaValidationError } from 'fastify';
+
+const STATUS_OF: Record<UserErrorCode, number> = {
+  invalid: 400,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  unprocessable: 422,
+  unavailable: 500,
+};
+
+/** A server with the time and size limits, and the form of errors, that both listeners share. */
+export function createServer(logger: Logger): FastifyInstance {
+  const server = Fastify({
+    http: { headersTimeout: 5 * SECOND, maxHeaderSize: 64 * KIB, connectionsCheckingInterval: 5 * SECOND },
+    requestTimeout: 30 * SECOND,
+    keepAliveTimeout: 2 * MINUTE,
+    forceCloseConnections: true,
+    exposeHeadRoutes: true,
+    ajv: { customOptions: { removeAdditional: false } },
+    schemaErrorFormatter: describeInvalidInput,
+  });
+  server.removeAllContentTypeParsers();
+  server.setNotFoundHandler((_, reply) => reply.code(404).type('text/plain').send('404 page not found\n'));
+  server.setErrorHandler((error: FastifyError, request, reply) => {
+    const status =
+      error instanceof UserError ? STATUS_OF[error.code] : (error.statusCode ?? 500) < 500 ? 400 : 500;
+    if (status === 500)
+      logger.error({ route: request.routeOptions.url, error: messageOf(error) }, 'request failed');
+    return reply.code(status).send({ error: messageOf(error) });
+  });
+  return server;
+}
+
+function describeInvalidInput([problem]: FastifySchemaValidationError[], part: string): Error {
+  const unknown = problem?.params.additionalProperty;
+  if (unknown) return new UserError(`unknown field ${JSON.stringify(unknown)} in the ${part}`);
+  return new UserError(`${problem?.instancePath.slice(1) || `the ${part}`} ${problem?.message}`);
+}

@@ -1,0 +1,57 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { ApiConfig } from '@dymploy/config';
+import { compileGlob } from '@dymploy/core';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { apiRoutes } from './api-routes.ts';
+import type { AddressOf } from './client-address.ts';
+import type { Daemon } from './daemon.ts';
+import { openApiDocument } from './openapi.ts';
+import { perMinute } from './rate-limit.ts';
+
+const FAILED_ATTEMPTS_PER_MINUTE = 30;
+
+/** The read-only routes, behind the bearer token. */
+export async function publicApi(
+  server: FastifyInstance,
+  daemon: Daemon,
+  { allowed_origins, max_streams }: ApiConfig,
+  addressOf: AddressOf,
+): Promise<void> {
+  const { engine, logger } = daemon;
+  const origins = allowed_origins.map((pattern) => compileGlob(pattern.toLowerCase()));
+  const failedTooOften = perMinute(server, FAILED_ATTEMPTS_PER_MINUTE, addressOf);
+
+  function originIsAllowed({ headers: { origin, host } }: FastifyRequest): boolean {
+    if (origin === undefined) return true;
+    const from = URL.parse(origin)?.host;
+    return !!from && (from === host?.toLowerCase() || origins.some((matches) => matches(from)));
+  }
+
+  server.addHook('onRequest', async (request, reply) => {
+    const offered = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+    // The token is too long to guess, so failures are limited only to spare the log, and a right one always passes.
+    if (!sameSecret(offered, engine.apiToken())) {
+      if (await failedTooOften(request))
+        return reply.code(429).header('Retry-After', 60).send({ error: 'rate limited' });
+      logger.warn(
+        { address: addressOf(request), route: request.routeOptions.url },
+        'API request refused: wrong token',
+      );
+      return reply
+        .code(401)
+        .header('WWW-Authenticate', 'Bearer realm="dymploy"')
+        .send({ error: 'unauthorized' });
+    }
+    if (request.headers.upgrade && !originIsAllowed(request)) {
+      return reply.code(403).send({ error: 'this origin is not in api.allowed_origins' });
+    }
+    return undefined;
+  });
+  server.get('/openapi.json', async () => openApiDocument(daemon.version, 'public'));
+  await apiRoutes(server, daemon, { audience: 'public', maxStreams: max_streams });
+}
+
+function sameSecret(offered: string, secret: string | undefined): boolean {
+  const digest = (text: string) => createHash('sha256').update(text).digest();
+  return secret !== undefined && timingSafeEqual(digest(offered), digest(secret));
+}

@@ -1,0 +1,42 @@
+import { PUBLIC_PREFIX } from '@dymploy/client/routes';
+import { messageOf, UserError } from '@dymploy/core';
+import rateLimit from '@fastify/rate-limit';
+import type { FastifyInstance } from 'fastify';
+import { clientAddress } from './client-address.ts';
+import type { Daemon } from './daemon.ts';
+import { HOOK_ROUTE, hookRoutes, refuseWhileClosing } from './hook-routes.ts';
+import { createServer } from './http.ts';
+import { publicApi } from './public-api.ts';
+
+export async function startPublicServer(daemon: Daemon): Promise<FastifyInstance> {
+  const config = daemon.engine.config();
+  const addressOf = clientAddress(config.trusted_proxies);
+  const server = createServer(daemon.logger);
+  await server.register(rateLimit, { global: false });
+  server.addHook('onRequest', (request, reply, done) => {
+    // A hook is refused too, but only after its push is noted.
+    if (daemon.life.state() === 'stopping' && request.routeOptions.url !== HOOK_ROUTE)
+      refuseWhileClosing(reply);
+    else done();
+  });
+  server.get('/healthz', async () => ({ status: 'ok' }));
+  if (Object.keys(config.webhooks).length > 0)
+    server.register(async (scope) => hookRoutes(scope, daemon, addressOf));
+  const { api } = config;
+  if (api) server.register((scope) => publicApi(scope, daemon, api, addressOf), { prefix: PUBLIC_PREFIX });
+
+  await server.ready();
+  await listen(server, config.listen).catch((error) => {
+    throw new UserError(`cannot listen on ${config.listen}: ${messageOf(error)}; free it, or change listen`);
+  });
+  return server;
+}
+
+/** Node's own `listen`, because only there does no host mean every address of either family. */
+function listen({ server }: FastifyInstance, address: string): Promise<void> {
+  const colon = address.lastIndexOf(':');
+  const host = address.slice(0, colon).replace(/^\[|\]$/g, '') || undefined;
+  return new Promise((resolve, reject) => {
+    server.once('error', reject).listen({ host, port: Number(address.slice(colon + 1)) }, resolve);
+  });
+}
