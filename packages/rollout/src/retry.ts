@@ -1,0 +1,54 @@
+import type { TargetOutcome } from '@dymploy/core';
+import type { DeployTask, EarlierJob, RedeployTask } from './contract.ts';
+import { holdReason, refuseGoingBack } from './gate.ts';
+import { liveRun } from './history.ts';
+import { verifyRedeploy } from './redeploy.ts';
+import { repeatRollback } from './rollback-plan.ts';
+import type { Services } from './services.ts';
+
+const UNFINISHED: TargetOutcome['state'][] = ['skipped', 'running', 'failed', 'aborted'];
+
+export async function planRetry(
+  services: Services,
+  earlier: EarlierJob,
+  { force }: { force: boolean },
+): Promise<DeployTask | undefined> {
+  const { job, revision, task } = earlier;
+  if (task?.kind === 'secrets') return task;
+  if (job.kind === 'secrets') return undefined;
+  const unfinished = namesIn(earlier, UNFINISHED);
+  if (task?.kind === 'rollback') {
+    return repeatRollback(
+      services,
+      earlier,
+      { ...task, targets: unfinished.length ? unfinished : task.targets },
+      force,
+    );
+  }
+
+  const source = job.details?.artifact_job;
+  let retry: RedeployTask | undefined;
+  if (source && unfinished.length) retry = { kind: 'retry', ...task, source, targets: unfinished, force };
+  else if (task && (!job.details || task.kind === 'promote')) retry = { ...task, force };
+
+  if (retry) await verifyRedeploy(services, retry, revision);
+  else if (!force) await refuseOlderBuild(services, earlier);
+  return retry;
+}
+
+/** A run that never reached its targets is judged by those that its ref is live on; `select` has the last word. */
+async function refuseOlderBuild(services: Services, earlier: EarlierJob): Promise<void> {
+  const { job, revision, repeats = job.number } = earlier;
+  const reached = namesIn(earlier, ['succeeded']);
+  for (const { target, history } of await services.ledger.list(revision)) {
+    const concerned = job.details
+      ? reached.includes(target)
+      : liveRun(history)?.revision.ref === revision.ref;
+    if (!concerned || (await holdReason(services, revision, target))) continue;
+    await refuseGoingBack(services, target, { order: repeats, revision });
+  }
+}
+
+function namesIn({ job }: EarlierJob, states: TargetOutcome['state'][]): string[] {
+  return (job.details?.targets ?? []).filter(({ state }) => states.includes(state)).map(({ name }) => name);
+}

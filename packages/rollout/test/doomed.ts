@@ -1,0 +1,7 @@
+// Deploys in a process of its own, for a test to kill.
+import { machineTarget, openSite } from './site.ts';
+
+const { root, config, plans } = JSON.parse(process.argv[2]);
+const site = await openSite(root);
+site.targets.web = machineTarget(config);
+for (const plan of plans) await site.push(plan);

@@ -1,0 +1,33 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { begin, EMPTY_HISTORY, liveRun, rollbackDestination, runsOf, settle } from '../src/history.ts';
+
+test('deployments and rollbacks act as a stack, and the history stays bounded', () => {
+  const events = fc.array(fc.constantFrom('deployed', 'deployed', 'untouched', 'changed', 'rollback'), {
+    size: 'medium',
+  });
+  const behavesAsStack = (list: string[]) => {
+    let history = EMPTY_HISTORY;
+    let stack: number[] = [];
+    let broken = false;
+    for (const [number, event] of list.entries()) {
+      if (event === 'rollback') {
+        const run = rollbackDestination(history);
+        const expected = stack[broken ? 0 : 1];
+        expect(run?.number).toBe(expected);
+        if (!run) continue;
+        history = settle(begin(history, run, true), { left: 'deployed', clean: true }, '');
+        stack = stack.slice(broken ? 0 : 1);
+        broken = false;
+      } else {
+        const run = { job: `job-${number}`, number, order: number };
+        history = settle(begin(history, run, false), { left: event, clean: true }, '');
+        if (event === 'deployed') stack = [number, ...stack].slice(0, 5);
+        if (event !== 'untouched') broken = event === 'changed';
+      }
+      expect(liveRun(history)?.number).toBe(stack[0]);
+      expect(runsOf(history).length).toBeLessThanOrEqual(15);
+    }
+  };
+  fc.assert(fc.property(events, behavesAsStack), { seed: 4 });
+});
