@@ -606,9 +606,13 @@ importers:
       '@dymploy/store':
         specifier: workspace:*
         version: link:../store
-      kysely:
-        specifier: 'catalog:'
-        version: 0.28.21
+    devDependencies:
+      '@dymploy/deploy-s3':
+        specifier: workspace:*
+        version: link:../deploy-s3
+      '@dymploy/deploy-ssh':
+        specifier: workspace:*
+        version: link:../deploy-ssh
 
   packages/runner-contract:
     dependencies:
