@@ -10,9 +10,7 @@ export default defineCommand({
   examples: ['dymploy serve', 'dymploy serve --config ./config.yaml'],
   flags: { config: configFlag },
   async run({ flags }) {
-    const { serve } = (await import('@dymploy/daemon')) as unknown as {
-      serve(options: { configPath: string; version: string }): Promise<number>;
-    };
+    const { serve } = await import('@dymploy/daemon');
     // Work that outlived the shutdown must not keep the process.
     process.exit(await serve({ configPath: configPathOf(flags.config), version: VERSION }));
   },
