@@ -7,9 +7,16 @@ import { namesArchive, stage, together } from './staging.ts';
 import { attempt, runCheck, runStep, runSteps, type Scope } from './steps.ts';
 import { type Procedure, type Visit, visitMachine } from './visit.ts';
 
+const ROLLBACK_ADVICE =
+  'a rollback runs the kept steps a second time. If they cannot run twice, add deploy.rollback_steps to the manifest, deploy it (with dymploy promote, as the target is now locked), and roll back again with --to';
+
 /** Deploys one version to one machine, or restores it there. Every failure is in the outcome. */
-export function deployToMachine(deployment: Deployment, context: RunContext): Promise<Outcome> {
-  return visitMachine(deployment, context, deploying);
+export async function deployToMachine(deployment: Deployment, context: RunContext): Promise<Outcome> {
+  const outcome = await visitMachine(deployment, context, deploying);
+  const { rollback, version } = deployment;
+  const ranTwice = rollback && !rollback.steps && !version.plan.release;
+  if (ranTwice && outcome.failure?.exitCode === EXIT.steps) context.reporter.log(ROLLBACK_ADVICE);
+  return outcome;
 }
 
 function deploying(visit: Visit): Procedure {

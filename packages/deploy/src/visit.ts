@@ -1,8 +1,8 @@
 import { counted, formatBytes, formatDuration, messageOf, SECOND, withDeadline } from '@dymploy/core';
-import { EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
+import type { RunContext } from '@dymploy/runner-contract';
 import { secretValues } from '@dymploy/secrets';
 import type { Deployment, Failure, Outcome, Phase, TargetState } from './deployment.ts';
-import { explain } from './explain.ts';
+import { explained, failureOf } from './failure.ts';
 import { Session } from './session.ts';
 import { createUploads, ownerOf, type Uploads } from './uploads.ts';
 
@@ -40,26 +40,17 @@ export async function visitMachine(
 ): Promise<Outcome> {
   const { timeout } = deployment.version.plan;
   const progress: Progress = { phase: 'secrets', left: 'untouched' };
-  const expired = () => new JobFailure(EXIT.timeout, `deploy.timeout (${formatDuration(timeout)}) ran out`);
   let clean = deployment.mayFindLeftovers === false;
   let started: { visit: Visit; procedure: Procedure } | undefined;
 
-  let failure = await withDeadline(
-    { milliseconds: timeout, expired, signal: context.signal },
-    async (signal) => {
-      try {
-        const visit = await arrive(deployment, { ...context, progress }, signal);
-        started = { visit, procedure: procedureFor(visit) };
-        progress.phase = 'upload';
-        if (!clean) await removeLeftovers(visit, signal);
-        clean = true;
-        await started.procedure.main(signal);
-        return undefined;
-      } catch (error) {
-        return classify(signal.aborted ? signal.reason : error, progress.phase, context.signal);
-      }
-    },
-  );
+  let failure = await failureOf({ timeout, stop: context.signal, progress }, async (signal) => {
+    const visit = await arrive(deployment, { ...context, progress }, signal);
+    started = { visit, procedure: procedureFor(visit) };
+    if (!clean) await removeLeftovers(visit, signal);
+    clean = true;
+    progress.phase = 'upload';
+    await started.procedure.main(signal);
+  });
 
   if (started) {
     try {
@@ -70,11 +61,8 @@ export async function visitMachine(
     }
   }
   const left = !clean && progress.left === 'changed' ? 'unknown' : progress.left;
-  const outcome = { left, restored: progress.restored, secrets: progress.secrets, clean };
-  if (!failure) return outcome;
-  const message = context.reporter.redact(explain(deployment, failure, outcome));
-  context.reporter.log(message);
-  return { ...outcome, failure: { ...failure, message } };
+  const outcome = { failure, left, restored: progress.restored, secrets: progress.secrets, clean };
+  return explained(deployment.target, outcome, context.reporter);
 }
 
 async function arrive(
@@ -126,10 +114,4 @@ async function cleanUp({ session, uploads, reporter }: Visit, procedure: Procedu
     reporter.log(`the clean-up is left to the next job on this target: ${messageOf(error)}`);
     return false;
   }
-}
-
-function classify(error: unknown, phase: Phase, stop: AbortSignal): Failure {
-  if (stop.aborted) return { kind: 'stop', exitCode: 0, phase, message: messageOf(stop.reason) };
-  const exitCode = error instanceof JobFailure ? error.exitCode : 0;
-  return { kind: exitCode ? 'exit' : 'error', exitCode, phase, message: messageOf(error) };
 }

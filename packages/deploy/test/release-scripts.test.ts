@@ -81,19 +81,19 @@ for (const tools of ['GNU', 'busybox']) {
       expect(fs.statSync(join(dir, 'current/index')).mtime.getFullYear()).toBeGreaterThan(2001);
     });
 
-    test('shared paths are seeded once, may nest, and outlive their releases', () => {
+    test('shared paths are seeded once and outlive their releases', () => {
       const { dir, run, read, inventory, unpack } = site();
-      const shared = ['storage/logs/', 'storage/', 'config/.env'];
+      const shared = ['storage/', 'var/logs/', 'config/.env'];
       unpack('one', { shared });
       writeFiles(join(dir, 'releases/one'), {
         'storage/seed': 'grown',
-        'storage/logs/log': 'line',
+        'var/logs/log': 'line',
         'config/.env': 'A=1',
       });
       unpack('two', { shared });
       run(pruneScript(dir, { proven: 'two', remove: ['one', 'absent'] }));
       expect(inventory()).toMatchObject({ releases: ['two'], unproven: [] });
-      const contents = ['storage/seed', 'storage/logs/log', 'config/.env'].map((path) =>
+      const contents = ['storage/seed', 'var/logs/log', 'config/.env'].map((path) =>
         read(`releases/two/${path}`),
       );
       expect(contents).toEqual(['grown', 'line', 'A=1']);

@@ -1,10 +1,9 @@
 import { counted, messageOf } from '@dymploy/core';
-import { planFor } from '@dymploy/deploy';
+import { bucketKeys, planFor, removeFromBucket } from '@dymploy/deploy';
 import type { RunContext } from '@dymploy/runner-contract';
 import type { Delivery } from './deliver.ts';
 import type { History, Run } from './history.ts';
 import { openKept } from './kept.ts';
-import { bucketKeys, removeFromBucket } from './no-buckets.ts';
 import type { Services } from './services.ts';
 
 type Restoring = Delivery & { history: History };

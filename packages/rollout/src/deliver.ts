@@ -2,6 +2,7 @@ import type { Artifact } from '@dymploy/artifact';
 import { messageOf } from '@dymploy/core';
 import {
   type Deployment,
+  deployToBucket,
   deployToMachine,
   type Machine,
   type Outcome,
@@ -13,7 +14,6 @@ import type { Target } from './contract.ts';
 import { begin, type History, liveRun, type Run, runsOf, settle } from './history.ts';
 import { keptVersion, openKept, versionOf } from './kept.ts';
 import { liftLock } from './locks.ts';
-import { deployToBucket } from './no-buckets.ts';
 import type { Services } from './services.ts';
 
 export interface Delivery {

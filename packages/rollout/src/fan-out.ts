@@ -1,6 +1,6 @@
 import { type JobDetails, messageOf, type TargetOutcome } from '@dymploy/core';
-import type { Failure } from '@dymploy/deploy';
-import { JobFailure, type RunContext } from '@dymploy/runner-contract';
+import { classify, type Failure } from '@dymploy/deploy';
+import type { RunContext } from '@dymploy/runner-contract';
 import { asJobFailure } from './admission.ts';
 
 export interface Fan {
@@ -53,7 +53,7 @@ export async function fanOut(
       return;
     }
     const own = { ...context, reporter: due.length > 1 ? reporter.prefixed(outcome.name) : reporter };
-    const result = await work(outcome.name, own).catch((error) => failureOf(error, own));
+    const result = await work(outcome.name, own).catch((error) => logged(error, own));
     outcome.finished_at = new Date().toISOString();
     if (typeof result === 'string') outcome.state = result;
     else {
@@ -77,11 +77,8 @@ export async function fanOut(
   return details.exit_code;
 }
 
-function failureOf(error: unknown, { reporter, signal }: RunContext): TargetResult {
-  const cause = asJobFailure(error);
-  const message = reporter.redact(messageOf(cause));
-  reporter.log(message);
-  if (signal.aborted) return { kind: 'stop', exitCode: 0, message };
-  if (cause instanceof JobFailure) return { kind: 'exit', exitCode: cause.exitCode, message };
-  return { kind: 'error', exitCode: 0, message };
+function logged(error: unknown, { reporter, signal }: RunContext): TargetResult {
+  const failure = classify(asJobFailure(error), signal);
+  reporter.log(failure.message);
+  return { ...failure, message: reporter.redact(failure.message) };
 }

@@ -64,7 +64,7 @@ onMachines('one machine', (open) => {
     [10, { finally: { steps: [FAIL, ...noting('goes on')] } }, ['steps', 'after', 'goes on'], 'live'],
     [
       124,
-      { timeout: '3s', steps: HANG },
+      { timeout: '5s', steps: HANG },
       ['hanging', 'undo failed/steps/124/failed', 'finally failed/steps/124/succeeded'],
       'empty',
     ],

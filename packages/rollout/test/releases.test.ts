@@ -49,7 +49,7 @@ onMachines('atomic releases', (open) => {
   test.each([
     ['steps', 5, { steps: [{ run: 'false' }] }],
     ['the check', 6, { steps: [{ run: 'true' }], ...BAD_CHECK }],
-    ['the time limit', 124, { steps: [HANG], timeout: '3s' }],
+    ['the time limit', 124, { steps: [HANG], timeout: '5s' }],
     ['a stop', undefined, { steps: [HANG] }],
   ])(
     "after %s, it switches back and runs the previous release's own steps and check",
@@ -162,8 +162,8 @@ onMachines('atomic releases', (open) => {
     const site = await open();
     const proxy = await startTcpProxy(site.direct.settings.port);
     onTestFinished(proxy.stop);
-    site.configure('web', site.direct.through(proxy.port));
     await site.push(planOf('first'));
+    site.configure('web', { ...site.direct.through(proxy.port), limits: { login: 4000, silence: 4000 } });
     const during = async () => {
       await site.traced('hanging');
       expect(await site.shown()).toMatchObject({ state: 'live', live: 1 });

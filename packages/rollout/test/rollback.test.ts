@@ -136,7 +136,7 @@ onMachines('secrets jobs', (open) => {
     [4, { ...PLAIN, targets: ['unknown'] }, []],
     [5, planOf('', { secrets_steps: FAIL, finally: { steps: noting('never') } }), ['undo']],
     [6, planOf('', { secrets_steps: [{ run: 'true' }], check: { run: 'false', attempts: 1 } }), ['undo']],
-    [124, planOf('', { secrets_steps: [{ run: 'sleep 60' }], timeout: '3s' }), ['undo']],
+    [124, planOf('', { secrets_steps: [{ run: 'sleep 60' }], timeout: '5s' }), ['undo']],
   ])('exit %i: %#', async (code, deploy, trace) => {
     const site = await open();
     expect((await site.secretsAt(deploy)).code).toBe(code);

@@ -20,9 +20,9 @@ export const noting = (...texts: string[]) =>
   texts.map((text) => ({ run: `echo "${text}" >> "$WORK/trace"` }));
 
 /** A machine's settings, as the configuration would give them. */
-export function machineTarget(settings, more = {}) {
+export function machineTarget(settings, { limits, ...more } = {}) {
   const config = { kind: 'ssh', approval: false, allow: ALLOW, ...settings, ...more };
-  return { config, transport: createSshMachine(config, { login: 3000, silence: 3000, stopGrace: 500 }) };
+  return { config, transport: createSshMachine(config, { stopGrace: 500, ...limits }) };
 }
 
 /** A server's worth of state, with what the engine would do around the rollouts. */

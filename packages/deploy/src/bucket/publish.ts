@@ -13,6 +13,8 @@ export interface Publication {
   path: string | undefined;
   reporter: Reporter;
   signal: AbortSignal;
+  /** Called before each write, so that a failure can say whether the bucket was touched. */
+  onWrite?(): void;
 }
 
 const BYTES_IN_FLIGHT = 24 * MIB;
@@ -42,6 +44,7 @@ export function publishToBucket(publication: Publication): Promise<void> {
     for (const pages of [false, true]) {
       const wave = changed.filter(({ key }) => isPage(key) === pages);
       await inParallel(contentsOf(artifact.path, wave, signal), ROOM, async ({ file, content }) => {
+        publication.onWrite?.();
         await session.put(file, content).catch(fail(`cannot put ${printable(file.key)}`));
         reporter.log(`put ${printable(file.key)} (${formatBytes(file.size)})`);
         done += file.size;

@@ -49,7 +49,6 @@ export interface Unpacking {
 }
 
 export function unpackScript({ dir, name, archive, strip, shared }: Unpacking): string {
-  const parentsFirst = shared.toSorted((a, b) => a.length - b.length);
   return `${REMOVE}
 mkdir -p ${quote(dir)}
 cd ${quote(dir)}
@@ -59,7 +58,7 @@ tar -xzmof ${quote(archive)} -C ${UNPACKING}${strip ? ` --strip-components=${str
 if [ -z "$(ls -A ${UNPACKING})" ]; then
   echo 'nothing is left of the archive: lower release.strip' >&2; exit 1
 fi
-${parentsFirst.map((entry) => shareScript(dir, entry)).join('\n')}
+${shared.map((entry) => shareScript(dir, entry)).join('\n')}
 : > ${quote(`${UNPROVEN}/${name}`)}
 mv ${UNPACKING} ${quote(`releases/${name}`)}`;
 }

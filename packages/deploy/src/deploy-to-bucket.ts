@@ -1,0 +1,32 @@
+import type { Artifact } from '@dymploy/artifact';
+import type { RunContext } from '@dymploy/runner-contract';
+import type { Bucket } from './bucket/bucket.ts';
+import { publishToBucket } from './bucket/publish.ts';
+import type { Outcome, TargetState } from './deployment.ts';
+import { explained, failureOf } from './failure.ts';
+import type { TargetPlan } from './target-plan.ts';
+
+export interface BucketDeployment {
+  bucket: Bucket;
+  target: string;
+  artifact: Artifact;
+  plan: TargetPlan;
+}
+
+/** Publishes an artifact within the plan's time limit. Every failure is in the outcome. */
+export async function deployToBucket(
+  { bucket, target, artifact, plan }: BucketDeployment,
+  { reporter, signal: stop }: RunContext,
+): Promise<Outcome> {
+  const phase = 'upload';
+  let left: TargetState = 'untouched';
+  const onWrite = () => {
+    left = 'changed';
+  };
+  const failure = await failureOf({ timeout: plan.timeout, stop, progress: { phase } }, (signal) =>
+    reporter.step({ name: 'publish', phase, target }, () =>
+      publishToBucket({ bucket, artifact, path: plan.path, reporter, signal, onWrite }),
+    ),
+  );
+  return explained(target, { failure, left: failure ? left : 'deployed', clean: true }, reporter);
+}

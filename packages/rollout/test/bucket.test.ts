@@ -1,0 +1,73 @@
+import { createS3Bucket } from '@dymploy/deploy-s3';
+import { MINIO, type S3Server, startMinio } from '@dymploy/testkit/s3';
+import { secretFile } from '@dymploy/testkit/scratch';
+import { suiteNeeding } from '@dymploy/testkit/suite';
+import { startTcpProxy } from '@dymploy/testkit/tcp-proxy';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { ALLOW, BY, openSite, REPOSITORY } from './site.ts';
+
+suiteNeeding([MINIO], 'a bucket', () => {
+  let server: S3Server;
+  beforeAll(async () => {
+    server = await startMinio();
+  });
+  afterAll(() => server.stop());
+
+  async function open(more = {}) {
+    const site = await openSite();
+    onTestFinished(site.close);
+    const config = { kind: 's3', approval: false, allow: ALLOW, ...server.settings, ...more };
+    site.targets.web = { config, transport: createS3Bucket(config) };
+    return site;
+  }
+
+  test('a rollback restores its files, lists the newer objects, and prunes only those of dymploy', async () => {
+    const site = await open();
+    const deploy = { path: 'unused', targets: [{ name: 'web', path: 'shop' }] };
+    await site.push(deploy, { files: { 'index.html': '1', 'old.js': '' } });
+    await site.push(deploy, { files: { 'index.html': '2' } });
+    await site.push(deploy, { files: { 'index.html': '3', 'old.js': '', 'new.js': '', 'taken.js': '' } });
+    await server.request('PUT', '/shop/taken.js', 'put by someone else');
+
+    const { plans } = await site.rollouts.planRollback(REPOSITORY, BY);
+    expect(plans[0].method).toContain('leave 2 newer objects: shop/new.js, shop/taken.js');
+    expect(await site.rollBack()).toMatchObject({
+      code: 0,
+      log: expect.stringContaining('left shop/new.js'),
+    });
+    expect((await server.read('shop/index.html')).text).toBe('2');
+    expect(await server.keys()).toContain('shop/new.js');
+    expect((await site.rollBack({ to: 2, prune: true })).code).toBe(0);
+    expect(await server.keys()).toEqual(['shop/index.html', 'shop/old.js', 'shop/taken.js']);
+  });
+
+  test('takes an empty artifact, but no commands and no secrets job', async () => {
+    const site = await open();
+    expect((await site.push({}, { files: {} })).code).toBe(0);
+    const refused = await site.push({ steps: [{ run: 'true' }], secrets: true });
+    expect(refused).toMatchObject({
+      code: 4,
+      error: expect.stringContaining('deploy.steps, deploy.secrets'),
+    });
+    expect((await site.liveSecrets()).code).toBe(4);
+  });
+
+  test('a refusing server is exit 8, and unreadable credentials a runner error', async () => {
+    const wrong = await open({ credentials_file: secretFile('S3_ACCESS_KEY_ID=a\nS3_SECRET_ACCESS_KEY=b') });
+    const log = expect.stringMatching(/target web failed in phase upload.*not touched/);
+    expect(await wrong.push({})).toMatchObject({ code: 8, log });
+    expect(await wrong.shown()).toMatchObject({ state: 'empty' });
+    expect(await (await open({ credentials_file: '/nowhere' })).push({})).toMatchObject({
+      code: undefined,
+      log,
+    });
+  });
+
+  test('a silent server is exit 124', async () => {
+    const proxy = await startTcpProxy(server.port);
+    onTestFinished(proxy.stop);
+    proxy.freeze();
+    const site = await open({ endpoint: `http://127.0.0.1:${proxy.port}` });
+    expect((await site.push({ timeout: '1s' })).code).toBe(124);
+  });
+});
