@@ -37,6 +37,8 @@ export class Containers {
   readonly #jobId: string;
   readonly #labels: Record<string, string>;
   readonly #creations: Promise<string | undefined>[] = [];
+  /** Started, and not seen to end. */
+  readonly #live = new Set<string>();
   readonly #removals = new Map<string, Promise<void>>();
   readonly #listeners = new Map<string, (event: ContainerEvent) => void>();
   readonly #subscribed: Promise<Readable>;
@@ -85,7 +87,8 @@ export class Containers {
     let killedByUs = false;
     const exit = this.#exit(id, () => killedByUs || this.#removals.has(id));
     const ended = orAbort(Promise.all([exit, closed(input)]), this.signal).finally(() => input.destroy());
-    ahead(ended);
+    this.#live.add(id);
+    ahead(ended.then(() => this.#live.delete(id)));
     await engine.call((docker) => docker.getContainer(id).start(), this.signal);
     return {
       id,
@@ -119,6 +122,11 @@ export class Containers {
   /** Cuts every connection, so that a container that still waits exits without running anything. */
   end(reason: unknown = new Error('the build was closed')): void {
     this.#ending.abort(reason);
+  }
+
+  /** Call after `end`. Waiting containers count too, since an image's `sh` can be any program. */
+  async removeLive(except?: string): Promise<void> {
+    await Promise.all([...this.#live].filter((id) => id !== except).map((id) => this.remove(id)));
   }
 
   /** Call after `end`. Rejects if a container may be left. */

@@ -19,8 +19,6 @@ const LOG_TAIL = 32 * KIB;
 interface Surroundings {
   network: Network;
   pulled(reference: string): Promise<Image>;
-  /** Gets each service's container, to be stopped with the build. */
-  busy: Set<string>;
 }
 
 /** Resolves when every service is ready. */
@@ -28,7 +26,7 @@ export async function startServices(job: Job, surroundings: Surroundings): Promi
   await Promise.all(job.build.services.map((service) => startService(job, service, surroundings)));
 }
 
-async function startService(job: Job, service: BuildService, { network, pulled, busy }: Surroundings) {
+async function startService(job: Job, service: BuildService, { network, pulled }: Surroundings) {
   const { containers, reporter } = job;
   const id = await containers.create(`service-${service.name}`, {
     Image: (await pulled(service.image)).id,
@@ -38,7 +36,6 @@ async function startService(job: Job, service: BuildService, { network, pulled, 
     HostConfig: { ...confined(job, service.memory), CapAdd: CAPABILITIES, NetworkMode: network.mode },
   });
   await network.ready;
-  busy.add(id);
   const log = tail();
   const running = await containers.start(id, log.add);
   const started = performance.now();

@@ -1,4 +1,5 @@
-import { messageOf, UserError } from '@dymploy/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, SECOND, UserError } from '@dymploy/core';
 import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
 import { accountMounts } from './accounts.ts';
 import { ahead, memoized, orAbort } from './helpers.ts';
@@ -17,14 +18,14 @@ const LOOKAHEAD = 3;
 /** `release` is called once, when the build is over: what is left may then be removed at leisure. */
 export async function openSession(job: Job, release: (stopped: boolean) => void): Promise<BuildSession> {
   const { build, containers, reporter } = job;
-  /** The containers that run the build's own code now. */
-  const busy = new Set<string>();
+  let holder: string | undefined;
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
     containers.end();
     try {
-      await Promise.all([...busy].map((id) => containers.remove(id)));
+      // The holder sees no file of the build, and is slow to remove.
+      await containers.removeLive(holder);
       release(true);
     } catch (error) {
       release(false);
@@ -56,8 +57,10 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
     const all = [...(await mounts), ...(await accounts(image.id))];
     return prepareStep(job, { index, memory: step.memory, image, mounts: all, network });
   });
+  // A stranger's image could use its step's memory while it waits.
+  const lookahead = build.untrusted ? 0 : LOOKAHEAD;
   const prepareFrom = (first: number) => {
-    for (let index = first; index <= first + LOOKAHEAD && index < build.steps.length; index++)
+    for (let index = first; index <= first + lookahead && index < build.steps.length; index++)
       void waiterOf(index);
   };
 
@@ -71,10 +74,11 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
       return imageOf(build.steps[0]);
     });
     network = await openNetwork(job, image, await bridge);
+    holder = network.holder;
     prepareFrom(0);
     if (build.services.length > 0) {
       await reporter.step({ name: 'services', phase: 'services' }, () =>
-        startServices(job, { network, pulled, busy }),
+        startServices(job, { network, pulled }),
       );
     }
   } catch (error) {
@@ -88,16 +92,13 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
       prepareFrom(index);
       const waiter = await orAbort(waiterOf(index), signal);
       job.signal.throwIfAborted();
-      busy.add(waiter.id);
       const code = await runStep(job, { step: stepAt(index), waiter, reporter: stepReporter, signal });
-      busy.delete(waiter.id);
-      if (code === 0 || !build.interactive) void containers.remove(waiter.id);
+      if (code === 0 || !build.interactive) removeSoon(job, waiter.id);
       return code;
     },
     async shell(index) {
       const step = stepAt(index);
       const { id } = await waiterOf(index);
-      busy.add(id);
       await openShell(job, await startWaiter(job, id, await imageOf(step)), step);
     },
     close() {
@@ -107,10 +108,15 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
   };
 }
 
+/** Not at once, so that the removals of quick steps do not slow down the starts of the next. */
+function removeSoon({ containers, signal }: Job, id: string): void {
+  ahead(sleep(SECOND, undefined, { signal }).then(() => containers.remove(id)));
+}
+
 async function openNetwork(job: Job, image: Image, bridge: string): Promise<Network> {
   const { steps, services } = job.build;
   // A lone step has no one to share with.
   if (steps.length <= 1 && services.length === 0) return { mode: bridge, ready: Promise.resolve() };
   const holder = await createHolder(job, image, bridge);
-  return { mode: `container:${holder}`, ready: ahead(startWaiter(job, holder, image)) };
+  return { mode: `container:${holder}`, holder, ready: ahead(startWaiter(job, holder, image)) };
 }

@@ -39,6 +39,7 @@ export async function workspaceMounts({ build: { workspace, caches } }: Job): Pr
 /** Where a container gets its network, and when it may start. */
 export interface Network {
   mode: string;
+  holder?: string;
   ready: Promise<unknown>;
 }
 

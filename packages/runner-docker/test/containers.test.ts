@@ -1,4 +1,5 @@
 import { chmodSync, existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { shellQuote } from '@dymploy/core';
 import { backendProcess } from '@dymploy/testkit/backend-process';
 import { containersOf, DOCKER, TEST_IMAGE } from '@dymploy/testkit/docker';
@@ -54,6 +55,18 @@ suiteNeeding([DOCKER], 'containers', () => {
     const script = 'test -e /sys/class/net/eth0 && echo wired || echo alone';
     expect((await build([script])).stdout).toEqual(['wired']);
     expect((await build([script], { network: 'none' })).stdout).toEqual(['alone']);
+  });
+
+  test('that wait are gone when the session has closed, whatever their sh does', async () => {
+    const { open, write, workspace } = await fixture();
+    await write('sh', '#!/bin/ash\necho; while :; do echo >>/work/ticks; sleep 0.01; done 2>/dev/null');
+    await write('Dockerfile', `FROM ${TEST_IMAGE}\nCOPY sh /usr/bin/\nRUN chmod +x /usr/bin/sh`);
+    const { session, read } = await open(['true', 'true'], DOCKERFILE);
+    await until('the ticks', () => existsSync(`${workspace}/ticks`));
+    await session.close();
+    const ticks = await read('ticks');
+    await sleep(300);
+    expect(await read('ticks')).toBe(ticks);
   });
 
   test('need an image with sh', async () => {

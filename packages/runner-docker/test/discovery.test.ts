@@ -72,7 +72,7 @@ test.each([
   ['1.70', '1.60', '/v1.60/_ping'],
   ['1.40', '1.12', expect.stringContaining('upgrade it to 20.10')],
 ])('an engine with API %s down to %s', async (ApiVersion, MinAPIVersion, expected) => {
-  let path;
+  let path = '';
   const socket = join(scratchFolder(), 'sock');
   const server = createServer((request, response) => {
     path = request.url;

@@ -56,6 +56,7 @@ async function buildOptions(job: ImageJob, source: Source): Promise<Record<strin
     // Nothing of the job, so that an unchanged Dockerfile gives the same image id.
     labels: JSON.stringify({ [INSTANCE_LABEL]: job.settings.instance }),
     networkmode: network,
+    // The engine takes these, though its BuildKit may not apply them.
     memory: String(limits.memory),
     memswap: String(limits.memory),
     cpuperiod: String(CPU_PERIOD),

@@ -1,5 +1,4 @@
-import { constants, lstatSync, readlinkSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { KIB } from '@dymploy/core';
@@ -10,7 +9,7 @@ import { decode, encode, type Stat } from './wire.ts';
 const [STAT, REQUEST, DATA, FINISH] = [0, 1, 2, 3];
 const [FOLDER_MODE, LINK_MODE] = [2 ** 31, 2 ** 27];
 const CHUNK_BYTES = 32 * KIB;
-const STATS_PER_TURN = 256;
+const PACKETS_PER_TURN = 256;
 
 /**
  * Lists the files that BuildKit asks for, then sends those that it lacks. So an image build reads only what
@@ -21,12 +20,20 @@ export async function sendFolder(call: Call, root: string): Promise<void> {
     wanted: call.header('followpaths'),
     ignored: call.header('exclude-patterns'),
   });
-  await Promise.all([sendList(call, root, paths), answerRequests(call, root, paths)]);
+  // Files are read in this thread, which is several times faster for small ones, so it must be given up at times.
+  let packets = 0;
+  const send: Call['send'] = async (message) => {
+    if (++packets % PACKETS_PER_TURN === 0) await nextTurn();
+    await call.send(message);
+  };
+  await Promise.all([
+    sendList({ ...call, send }, root, paths),
+    answerRequests({ ...call, send }, root, paths),
+  ]);
 }
 
 async function sendList({ send }: Call, root: string, paths: string[]): Promise<void> {
-  for (const [index, path] of paths.entries()) {
-    if (index % STATS_PER_TURN === 0) await nextTurn();
+  for (const path of paths) {
     await send(encode('Packet', { type: STAT, stat: describe(root, path) }));
   }
   await send(encode('Packet', { type: STAT }));
@@ -52,15 +59,15 @@ async function answerRequests({ requests, send }: Call, root: string, paths: str
     if (type === FINISH) return send(encode('Packet', { type: FINISH }));
     const path = paths[id];
     if (type !== REQUEST || !path) throw new Error(`BuildKit gave up on the files: ${data}`);
-    const file = await open(join(root, path), constants.O_RDONLY | constants.O_NOFOLLOW);
+    const file = openSync(join(root, path), constants.O_RDONLY | constants.O_NOFOLLOW);
     try {
       // An empty packet ends the file.
       for (let length = 1; length > 0; ) {
-        length = (await file.read(buffer)).bytesRead;
+        length = readSync(file, buffer);
         await send(encode('Packet', { type: DATA, id, data: buffer.subarray(0, length) }));
       }
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 }
