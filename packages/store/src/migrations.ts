@@ -6,7 +6,7 @@ import { createRefTables } from './tables/refs.ts';
 import { createStepTables } from './tables/steps.ts';
 
 /** Untyped, because a migration sees the tables of its own time. */
-type Migration = (db: Kysely<unknown>) => Promise<void>;
+export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
 /** A database's format is the number of these that it has had. A released one is never changed. */
 export const MIGRATIONS: Migration[] = [

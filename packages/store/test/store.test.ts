@@ -4,7 +4,7 @@ import { scratchFolder } from '@dymploy/testkit/scratch';
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
-import { openStore } from '../src/index.ts';
+import { openShared, openStore } from '../src/index.ts';
 
 const newPath = () => join(scratchFolder('store'), 'jobs.db');
 const add = (name_key) => (write) =>
@@ -81,5 +81,31 @@ describe('opening', () => {
     await (await openStore(path)).close();
     new Sqlite(path).exec('pragma user_version = 99').close();
     await expect(openStore(path)).rejects.toThrow('newer dymploy (format 99');
+  });
+});
+
+describe('a shared database', () => {
+  const format = { applicationId: 7, migrations: [(db) => sql`create table notes (text)`.execute(db)] };
+  const note = ({ db }, text) => db.insertInto('notes').values({ text }).execute();
+
+  test("is open to several at once, and each can tell another's write from its own", async () => {
+    const path = newPath();
+    const [one, other] = [await openShared(path, format), await openShared(path, format)];
+    const before = one.outsideVersion();
+    await note(one, 'own');
+    expect(one.outsideVersion()).toBe(before);
+    await note(other, 'foreign');
+    expect(one.outsideVersion()).not.toBe(before);
+    expect(await one.db.selectFrom('notes').selectAll().execute()).toHaveLength(2);
+    expect(statSync(path).mode & 0o777).toBe(0o600);
+    await Promise.all([one.db.destroy(), other.db.destroy()]);
+  });
+
+  test('refuses a newer format, and a database of another kind', async () => {
+    const [newer, jobs] = [newPath(), newPath()];
+    await (await openShared(newer, format)).db.destroy();
+    await (await openStore(jobs)).close();
+    await expect(openShared(newer, { ...format, migrations: [] })).rejects.toThrow('newer dymploy');
+    await expect(openShared(jobs, format)).rejects.toThrow(`${jobs} is not a database of this dymploy`);
   });
 });
