@@ -113,6 +113,9 @@ importers:
       '@dymploy/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@dymploy/control-plane':
+        specifier: workspace:*
+        version: link:../../packages/control-plane
       '@dymploy/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -241,6 +244,34 @@ importers:
       ajv:
         specifier: ^8.17.1
         version: 8.21.0
+
+  packages/control-plane:
+    dependencies:
+      '@dymploy/config':
+        specifier: workspace:*
+        version: link:../config
+      '@dymploy/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dymploy/queue':
+        specifier: workspace:*
+        version: link:../queue
+      '@dymploy/store':
+        specifier: workspace:*
+        version: link:../store
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
+      p-limit:
+        specifier: ^7.0.0
+        version: 7.3.3
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
+    devDependencies:
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
 
   packages/core:
     dependencies:
@@ -702,9 +733,15 @@ importers:
       dockerode:
         specifier: 'catalog:'
         version: 5.0.1
+      phoenix:
+        specifier: ^1.8.0
+        version: 1.8.17
       ssh2:
         specifier: 'catalog:'
         version: 2.0.0
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
     devDependencies:
       '@dymploy/checkout':
         specifier: workspace:*
@@ -736,6 +773,9 @@ importers:
       '@types/ssh2':
         specifier: 'catalog:'
         version: 1.15.6
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
 
 packages:
 
@@ -2201,6 +2241,9 @@ packages:
 
   pathe@2.0.3:
     resolution: {integrity: sha512-WUjGcAqP1gQacoQe+OBJsFA7Ld4DyXuUIjZ5cc75cLHvJ7dtNsTugphxIADwspS+AraAUePCKrSVtPLFj/F88w==}
+
+  phoenix@1.8.17:
+    resolution: {integrity: sha512-lu+Cnz+o6QGG3rmTg4rAJbnBLSEjKDTtkD3PeTC3DLBP0zjBfEmQ7yOZniMTRpmMowlrUVRfoC693xxv+Yqa4Q==}
 
   picocolors@1.1.1:
     resolution: {integrity: sha512-xceH2snhtb5M9liqDsmEw56le376mTZkEX/jEb/RxNFyegNul7eNslCXP9FDj/Lcu0X8KEyMceP2ntpaHrDEVA==}
@@ -3886,6 +3929,8 @@ snapshots:
   path-parse@1.0.7: {}
 
   pathe@2.0.3: {}
+
+  phoenix@1.8.17: {}
 
   picocolors@1.1.1: {}
 

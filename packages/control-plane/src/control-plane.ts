@@ -1,0 +1,54 @@
+import { createResolver } from './apps/addresses.ts';
+import { createLocalCheck } from './apps/local-check.ts';
+import { openRegistry } from './apps/registry.ts';
+import type { Context } from './context.ts';
+import type { ControlPlane, ControlPlaneOptions } from './contract.ts';
+import { stayConnected } from './link/stay-connected.ts';
+import { claimPush } from './tenancy.ts';
+import { TIMING } from './timing.ts';
+
+/** A webhook may wait this long for the first look-up of a target's host, and is still answered in time. */
+const LOOK_UP_LIMIT = 1500;
+
+/** Opens the stored definitions. Nothing connects until `start`. */
+export async function openControlPlane({
+  config,
+  host,
+  logger,
+  timing,
+}: ControlPlaneOptions): Promise<ControlPlane> {
+  const registry = await openRegistry(config, host.audit);
+  const resolve = createResolver();
+  const check = createLocalCheck(config, resolve, LOOK_UP_LIMIT);
+  const context: Context = {
+    config,
+    host,
+    logger,
+    registry,
+    resolve,
+    check,
+    timing: { ...TIMING, ...timing },
+  };
+  const stopping = new AbortController();
+  let link: Promise<void> | undefined;
+  let connected = false;
+
+  return {
+    start() {
+      link ??= stayConnected(context, stopping.signal, (now) => {
+        connected = now;
+      });
+    },
+    async status() {
+      const { apps, revoked } = await registry.current();
+      const awaiting = [...apps].filter(([id, { accepted }]) => !accepted && !revoked.has(id));
+      return { connected, awaiting_acceptance: awaiting.map(([id]) => id) };
+    },
+    claimPush: (revision, deliveryId) => claimPush(context, revision, deliveryId),
+    async close() {
+      stopping.abort();
+      await link;
+      await registry.close();
+    },
+  };
+}

@@ -1,0 +1,4 @@
+export { type Application, repositoryOf } from './apps/application.ts';
+export { type ListedApp, type LocalApps, withLocalApps } from './apps/local-apps.ts';
+export type { Claim, ControlPlane, ControlPlaneOptions, Host } from './contract.ts';
+export { openControlPlane } from './control-plane.ts';

@@ -1,0 +1,91 @@
+import { on, once, setMaxListeners } from 'node:events';
+import { formatDuration, unlessAborted, withDeadline } from '@dymploy/core';
+import pLimit from 'p-limit';
+import type { Context } from '../context.ts';
+import { COST, createAllowance } from './allowance.ts';
+import { dial } from './dial.ts';
+import { decodeFrame, encodeFrame, type Frame, TOPIC } from './frames.ts';
+
+const MOST_UNSENT = 4096;
+
+/** One connection, with its bounds on what comes in and on how slowly the other side may read. */
+export interface Channel {
+  /** Fires when it ends, with the cause. */
+  closed: AbortSignal;
+  close(cause: unknown): void;
+  /** Ends by throwing. */
+  frames(): AsyncIterable<Frame>;
+  /** Resolves once it is written or the channel has ended. Never rejects. */
+  push(event: string, payload: unknown, envelope?: { ref: string; topic?: string }): Promise<void>;
+  /** Counts work that the other side causes, and ends the channel if that is too much. */
+  charge(units: number): void;
+}
+
+export async function openChannel({ config, timing }: Context, stopping: AbortSignal): Promise<Channel> {
+  const socket = await dial(config.control_plane);
+  const ending = new AbortController();
+  const closed = ending.signal;
+  const writes = pLimit(1);
+  const spend = createAllowance();
+  let unanswered = 0;
+  setMaxListeners(0, closed);
+
+  function close(cause: unknown): void {
+    ending.abort(cause);
+    socket.terminate();
+  }
+
+  function charge(units: number): void {
+    if (!spend(units)) close(new Error('Dymmer sends too much'));
+  }
+
+  /** Gives up on the connection if `work` takes longer. */
+  function within(milliseconds: number, what: string, work: Promise<unknown>): Promise<unknown> {
+    const expired = () => new Error(`${what} took over ${formatDuration(milliseconds)}`);
+    return withDeadline({ milliseconds, expired, signal: closed }, (signal) =>
+      unlessAborted(work, signal),
+    ).catch(close);
+  }
+
+  socket.on('error', close);
+  socket.on('close', (code) => close(new Error(`the connection was closed (code ${code})`)));
+  for (const control of ['ping', 'pong']) socket.on(control, () => charge(COST.message));
+  // Pauses the socket while the reader is behind.
+  const messages = on(socket, 'message', { signal: closed, highWaterMark: 4 });
+  const stop = () => close(stopping.reason);
+  stopping.addEventListener('abort', stop);
+  closed.addEventListener('abort', () => stopping.removeEventListener('abort', stop));
+  if (stopping.aborted) stop();
+  await within(timing.handshake, 'the handshake', once(socket, 'open'));
+  closed.throwIfAborted();
+
+  return {
+    closed,
+    close,
+    charge,
+
+    async *frames() {
+      for await (const [data] of messages as AsyncIterable<[Buffer]>) {
+        const frame = decodeFrame(data.toString());
+        // Dymmer may acknowledge each of our messages, and a long log makes many.
+        const isOwed = frame.event === 'phx_reply' && unanswered > 0;
+        if (isOwed) unanswered--;
+        charge((isOwed ? 0 : COST.message) + Math.floor(data.length / COST.bytesPerUnit));
+        closed.throwIfAborted();
+        yield frame;
+      }
+    },
+
+    push(event, payload, { ref, topic = TOPIC } = { ref: '' }) {
+      if (writes.pendingCount >= MOST_UNSENT) close(new Error('Dymmer reads too slowly'));
+      return writes(async () => {
+        if (closed.aborted) return;
+        unanswered++;
+        const written = new Promise((resolve) =>
+          socket.send(encodeFrame({ ref, topic, event, payload }), resolve),
+        );
+        await within(timing.write, 'a write', written);
+      });
+    },
+  };
+}
