@@ -3,7 +3,8 @@ import { promisify } from 'node:util';
 import { constants, deflateRaw } from 'node:zlib';
 import { KIB } from '@dymploy/core';
 
-const LEVEL = 4;
+/** The lowest level that stays within 3% of the size that gzip gives. */
+const LEVEL = 5;
 const TRIAL_SIZE = 48 * KIB;
 const SAMPLE_STRIDE = 61;
 
@@ -25,12 +26,13 @@ export async function deflateBlock(block: Buffer, dictionary: Buffer | undefined
   if (busy < LANES) busy++;
   else await new Promise<void>((resolve) => waiting.push(resolve));
   try {
+    const stored = await isIncompressible(block);
     return await deflateInPool(block, {
-      level: (await isIncompressible(block)) ? 0 : LEVEL,
+      level: stored ? 0 : LEVEL,
       dictionary,
       finishFlush: constants.Z_SYNC_FLUSH,
-      // Room for all of the output makes it one trip to the pool.
-      chunkSize: block.length + 4 * KIB,
+      // Room for the usual output makes it one trip to the pool; more would only burden the collector.
+      chunkSize: (stored ? block.length : block.length >> 1) + 4 * KIB,
     });
   } finally {
     const next = waiting.shift();

@@ -1,7 +1,9 @@
-import { lstat, readdir, realpath } from 'node:fs/promises';
+import { lstatSync } from 'node:fs';
+import { lstat, realpath } from 'node:fs/promises';
 import {
   type BytePath,
   compileGlob,
+  folderEntries,
   hasErrorCode,
   isGlob,
   onDisk,
@@ -51,7 +53,11 @@ export async function expandPath(root: BytePath, path: string, signal?: AbortSig
 
 /** Sorted bytewise, and without `.git`. */
 export async function namesIn(folder: BytePath): Promise<BytePath[]> {
-  return (await readdir(onDisk(folder), 'latin1')).filter((name) => name !== '.git').sort();
+  const entries = await folderEntries(folder, lstatSync(onDisk(folder)).size);
+  return entries
+    .map(({ name }) => name)
+    .filter((name) => name !== '.git')
+    .sort();
 }
 
 async function existing(folder: BytePath, name: BytePath): Promise<BytePath[]> {

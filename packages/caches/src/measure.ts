@@ -1,6 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { createPacer, hasErrorCode, onDisk, toBytePath } from '@dymploy/core';
+import { createPacer, folderEntries, hasErrorCode, onDisk, toBytePath } from '@dymploy/core';
 
 /** The size of a folder's regular files, following no link. Not `whole` if a part of it cannot be looked into. */
 export async function measure(folder: string): Promise<{ bytes: number; whole: boolean }> {
@@ -13,7 +12,7 @@ export async function measure(folder: string): Promise<{ bytes: number; whole: b
       const stats = lstatSync(onDisk(path));
       if (stats.isFile()) size.bytes += stats.size;
       if (!stats.isDirectory()) continue;
-      for (const name of await readdir(onDisk(path), 'latin1')) pending.push(`${path}/${name}`);
+      for (const { name } of await folderEntries(path, stats.size)) pending.push(`${path}/${name}`);
     } catch (error) {
       // A build may be at work in it.
       if (hasErrorCode(error, 'EACCES', 'ENAMETOOLONG', 'ELOOP')) size.whole = false;

@@ -12,6 +12,7 @@ import {
   toText,
   UserError,
 } from '@dymploy/core';
+import { both } from './both.ts';
 import { asUser, copyWorkTree } from './copy-work-tree.ts';
 import { readCommits } from './describe-commits.ts';
 import { fetchCommit } from './fetch.ts';
@@ -55,12 +56,12 @@ export async function snapshotWorkTree(directory: string, destination: string): 
   await mkdir(folder, { recursive: true, mode: 0o700 });
   if ((await readdir(folder)).length > 0) throw new UserError(`${folder} is not empty`);
   try {
-    const copied = await copyWorkTree(top, folder);
     await resetGitFolder(place.gitDir, head);
     const fetch = (depth: number) =>
       fetchCommit(place, { remote: { url: top }, commit: head, ref: 'HEAD', depth });
     // A partial clone lacks the files of older commits.
-    await fetch(0).catch(() => fetch(1));
+    const history = fetch(0).catch(() => fetch(1));
+    const [copied] = await both(copyWorkTree(top, folder), history);
     await runGit(['read-tree', head], options);
     const dirty = changed.length > 0;
     const commit = dirty ? await commitChanges(head, changed, copied, options) : head;

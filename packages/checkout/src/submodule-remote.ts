@@ -72,9 +72,9 @@ function resolveRelative(url: string, parent: string): string {
   return prefix + posix.join('/', parent.slice(prefix.length), url).slice(1);
 }
 
-function localRemote(path: string, { top, fork }: SubmoduleOrigin): GitRemote {
+function localRemote(path: string, { top, parent, fork }: SubmoduleOrigin): GitRemote {
   // Repositories lie at `<root>/<owner>/<repo>.git`.
-  if (isAbsolute(top.url) && !fork && path.startsWith(`${resolve(top.url, '../..')}/`)) return { url: path };
+  if (isAbsolute(parent) && !fork && path.startsWith(`${resolve(top.url, '../..')}/`)) return { url: path };
   throw new UserError('its address is a local path outside the git server: use a relative or https one');
 }
 

@@ -67,6 +67,8 @@ export async function syncSubmodules(
   }
 
   if (context.submodules) await visit(top, 1);
+  else if (top.tree.submodules.length > 0)
+    log('submodules stay empty: to fetch them, set runner.params.submodules on the server');
   for (const id of await subfolders(modules)) if (!used.has(id)) await trash.discard(join(modules, id));
 }
 

@@ -1,6 +1,5 @@
 import { chmodSync, type Dirent, lstatSync, unlinkSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { type BytePath, createPacer, onDisk, SECOND, toBytePath } from '@dymploy/core';
+import { type BytePath, createPacer, folderEntries, onDisk, SECOND, toBytePath } from '@dymploy/core';
 import type { Trash } from './trash.ts';
 import type { Tree } from './tree.ts';
 
@@ -25,11 +24,11 @@ export async function sweep(folder: string, options: SweepOptions): Promise<void
 
   async function visit(prefix: BytePath): Promise<void> {
     const here = onDisk(root + prefix);
-    const { mode, ctimeMs } = lstatSync(here);
+    const { mode, ctimeMs, size } = lstatSync(here);
     if (prefix && (mode & 0o7777) !== 0o755) chmodSync(here, 0o755);
     // Git compares whole seconds, so it misses a chmod made within the second in which it wrote the file.
     const justWritten = ctimeMs > checkedOutAt - 2 * SECOND;
-    for (const entry of await readdir(here, { withFileTypes: true, encoding: 'latin1' })) {
+    for (const entry of await folderEntries(root + prefix, size)) {
       if (pacer.due()) await pacer.rest();
       const name = prefix + entry.name;
       const kind = tree.kinds.get(name);

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing, messageOf, UserError } from '@dymploy/core';
+import { both } from './both.ts';
 import { readCommits } from './describe-commits.ts';
 import { compact, fetchCommit, type Source } from './fetch.ts';
 import { GitError, ignoreGitError, runGit } from './git.ts';
@@ -91,10 +92,4 @@ async function indexState(index: string, tree: Tree): Promise<{ seal: string; ti
   const stats = await lstat(index).catch(ignoreMissing);
   const facts = JSON.stringify([stats?.ino, stats?.ctimeMs, stats?.size, tree.attributes]);
   return { seal: createHash('sha256').update(facts).digest('hex'), time: stats?.ctimeMs ?? 0 };
-}
-
-/** As `Promise.all`, and leaves no git running when one of them fails. */
-async function both<First, Second>(first: Promise<First>, second: Promise<Second>): Promise<[First, Second]> {
-  await Promise.allSettled([first, second]);
-  return [await first, await second];
 }

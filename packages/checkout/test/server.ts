@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createRepository } from '@dymploy/testkit/git';
 import { gitHttpHandler } from '@dymploy/testkit/git-http';
+import { serveOnLoopback } from '@dymploy/testkit/loopback-server';
 import { scratchFolder } from '@dymploy/testkit/scratch';
 import { onTestFinished } from 'vitest';
 
@@ -10,15 +9,14 @@ export const login = { username: 'builder', password: 'correct-horse-battery' };
 export const basic = `Basic ${btoa(`${login.username}:${login.password}`)}`;
 
 /** A server on loopback that notes every request. */
-export async function listen(handler) {
+export async function listen(handler, tls = undefined) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const { url, stop } = await serveOnLoopback((request, response) => {
     requests.push(request);
     handler(request, response);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
+  }, tls);
+  onTestFinished(stop);
+  return { origin: url, requests };
 }
 
 /** A git server that wants `login`. `intercept` may answer a request itself, by returning true. */
