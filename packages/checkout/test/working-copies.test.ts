@@ -66,7 +66,7 @@ test.each([
   'echo "* text eol=crlf" >.gitattributes; rm top',
   'rm -r src top; ln -s "$OUT" src; ln -s "$OUT/kept" top',
   'rm -r src top; echo x >src; mkdir top',
-  'mkdir d; cd d; n=$(printf %0200d 0); for i in $(seq 30); do mkdir $n; mv ../top . 2>&-; mv 0* x; mkdir $n; mv x $n; done',
+  'n=$(printf %0200d 0); mkdir $n; for i in $(seq 30); do mv $n x; mkdir $n; mv x $n; done',
   'touch .git/index.lock .git/shallow.lock .git/HEAD.lock .git/objects/pack/tmp_pack_1; for r in .git/refs/dymploy/*; do touch $r.lock; done',
   'git config core.fsmonitor "touch $OUT/ran"; git config filter.x.smudge "touch $OUT/ran"; mkdir -p .git/info; echo "* filter=x" >.git/info/attributes',
   'git update-index --skip-worktree top; echo changed >top',
