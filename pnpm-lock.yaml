@@ -352,6 +352,9 @@ importers:
       '@dymploy/config':
         specifier: workspace:*
         version: link:../config
+      '@dymploy/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core

@@ -1,7 +1,7 @@
 import type { Logger } from '@dymploy/core';
 
 export interface Caller {
-  via: 'socket' | 'control plane' | 'reload' | 'start' | 'signal';
+  via: 'socket' | 'command line' | 'control plane' | 'reload' | 'start' | 'signal';
   /** As the caller names itself. */
   user?: string;
 }

@@ -7,6 +7,7 @@ import { openQueue, type Queue } from '@dymploy/queue';
 import { openStore, type Store } from '@dymploy/store';
 import { audit, type Caller } from './audit.ts';
 import { changeOf } from './change.ts';
+import { controlPlaneFor } from './control-plane/host.ts';
 import type { JobInput } from './job-input.ts';
 import { jobRunner } from './job-runner.ts';
 import { type Layout, prepareLayout } from './layout.ts';
@@ -86,6 +87,7 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
         .catch((error) => logger.warn({ error: messageOf(error) }, 'the runner is not ready'));
       queue.start();
       intake.startCatchUp();
+      parts.controlPlane?.start();
       stopRetention = startRetention(parts);
     },
     drain: () => queue.drain(),
@@ -94,6 +96,7 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
       await Promise.all([stopRetention?.(), intake.close(), outbox.close(), workshop.rollouts.close()]);
       await workshop.backend?.close();
       await lastReaders?.();
+      await parts.controlPlane?.close();
       await store.close();
     },
   };
@@ -117,9 +120,19 @@ async function assemble(layout: Layout, wiring: () => Wiring, store: Store, logg
     logger,
     rules: () => wiring().config.policy,
     forges: () => wiring().forges,
-    buildJob: async (revision) => buildJob(wiring(), revision),
+    buildJob: async (revision, deliveryId) =>
+      buildJob(
+        wiring(),
+        revision,
+        parts.controlPlane && (await parts.controlPlane.claimPush(revision, deliveryId)),
+      ),
   });
-  return { workshop, queue, intake, outbox, logger };
+  const parts: Parts = { workshop, queue, intake, outbox, logger };
+  parts.controlPlane = await controlPlaneFor(parts).catch(async (error) => {
+    await outbox.close();
+    throw error;
+  });
+  return parts;
 }
 
 async function statusOf({
@@ -127,6 +140,7 @@ async function statusOf({
   queue,
   intake,
   outbox,
+  controlPlane,
 }: Parts): ReturnType<Engine['status']> {
   const unlessEmpty = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
   return {
@@ -135,5 +149,6 @@ async function statusOf({
     sinks: unlessEmpty(await outbox.backlogs()),
     locks: unlessEmpty(await rollouts.locks()),
     unreachable: unlessEmpty(intake.unreachable()),
+    control_plane: await controlPlane?.status(),
   };
 }

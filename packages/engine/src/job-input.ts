@@ -6,7 +6,7 @@ import type { DeployTask } from '@dymploy/rollout';
 export interface JobInput {
   revision: Revision;
   work: Work;
-  /** Set for a job of a control-plane application, and kept through retries, promotions and rollbacks. */
+  /** Set by the control plane for an application's job or a revoked one's push, and kept through retries, promotions and rollbacks. */
   allowedTargets?: string[];
 }
 

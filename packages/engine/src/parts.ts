@@ -1,3 +1,4 @@
+import type { ControlPlane } from '@dymploy/control-plane';
 import type { Logger } from '@dymploy/core';
 import type { Outbox } from '@dymploy/event-outbox';
 import type { Intake } from '@dymploy/intake';
@@ -13,4 +14,5 @@ export interface Parts {
   intake: Intake<JobInput>;
   outbox: Outbox<Change>;
   logger: Logger;
+  controlPlane?: ControlPlane;
 }

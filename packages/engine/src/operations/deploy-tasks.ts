@@ -1,16 +1,15 @@
 import { type Job, repositoryKey, runName } from '@dymploy/core';
 import type { NewJob } from '@dymploy/queue';
 import type { Planned } from '@dymploy/rollout';
+import { inheritedClaim } from '../control-plane/inherited-claim.ts';
 import { type JobInput, newJob } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 import { ignoreFinished } from '../reload.ts';
 
-/** Queues work on an earlier run. It belongs to that run's application, and stays within its targets. */
+/** Queues work on an earlier run. */
 export async function queuePlanned(parts: Parts, kind: string, { task, revision }: Planned): Promise<Job> {
-  const [source, input] = await Promise.all([parts.queue.get(task.source), parts.queue.inputOf(task.source)]);
-  const work = { type: 'deploy', task } as const;
-  const origin = source && inheritedOrigin(source);
-  return queueTask(parts, kind, { revision, allowedTargets: input?.allowedTargets, work }, { origin });
+  const { origin, allowedTargets } = await inheritedClaim(parts, task);
+  return queueTask(parts, kind, { revision, allowedTargets, work: { type: 'deploy', task } }, { origin });
 }
 
 export async function queueTask(
@@ -37,9 +36,4 @@ async function makeWayFor({ queue }: Parts, rollback: Job, repository: string): 
   await queue
     .abort(building.job.id, `making way for the rollback ${runName(rollback)}`)
     .catch(ignoreFinished);
-}
-
-/** A job made from another stays its application's, but is not the answer to the same request. */
-export function inheritedOrigin({ origin }: Job): Job['origin'] {
-  return origin && { ...origin, request: undefined };
 }

@@ -1,18 +1,29 @@
 import { join } from 'node:path';
 import { type Artifact, openArtifact } from '@dymploy/artifact';
+import type { Claim } from '@dymploy/control-plane';
 import { isFinished, type Job, type Revision, runName, UserError } from '@dymploy/core';
 import type { NewJob } from '@dymploy/queue';
 import type { Caller } from '../audit.ts';
+import { inheritedOrigin } from '../control-plane/inherited-claim.ts';
 import { isRehearsal, type JobInput, newJob } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 import type { Wiring } from '../wiring.ts';
-import { inheritedOrigin, queuePlanned, queueTask } from './deploy-tasks.ts';
+import { queuePlanned, queueTask } from './deploy-tasks.ts';
 import { audited, findJob, findJobWithInput, findRepository, nameOf } from './support.ts';
 
 const LONGEST_REASON = 500;
 
-export function buildJob({ config: { runner } }: Wiring, revision: Revision): NewJob<JobInput> {
-  return newJob(runner.kind, { revision, work: { type: 'build', params: runner.params } });
+export function buildJob(
+  { config: { runner } }: Wiring,
+  revision: Revision,
+  claim?: Claim,
+): NewJob<JobInput> {
+  const work = { type: 'build', params: runner.params } as const;
+  return newJob(
+    runner.kind,
+    { revision, work, allowedTargets: claim?.allowedTargets },
+    { origin: claim?.origin },
+  );
 }
 
 export function jobOperations(parts: Parts) {
