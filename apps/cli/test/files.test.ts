@@ -97,7 +97,8 @@ describe('a download that goes wrong leaves the folder as it was', () => {
 
   test('Ctrl-C', async () => {
     const folder = scratchFolder();
-    const command = inBackground(await faultyDaemon(() => {}), ['artifact', 'job'], { cwd: folder });
+    const { socket } = await faultyDaemon(() => {});
+    const command = inBackground(['artifact', 'job', '--socket', socket], { cwd: folder });
     await until('the download to begin in this folder', () => readdirSync(folder).length);
     expect(await command.stop('SIGINT')).toBe(1);
     expect(readdirSync(folder)).toEqual([]);

@@ -5,14 +5,14 @@ import { commandLine, dymploy } from '@dymploy/testkit/cli';
 import { startDaemon, type TestDaemon } from '@dymploy/testkit/daemon';
 import { until } from '@dymploy/testkit/process';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { gate, inBackground, JOB_ID, manifest, project, untilLogged } from './fixtures.ts';
+import { gate, inBackground, JOB_ID, oneStep, project } from './fixtures.ts';
 
 let daemon: TestDaemon;
 let failed: Job;
 
 beforeAll(async () => {
   daemon = await startDaemon();
-  daemon.repository('shop').push({ 'dymploy.yaml': manifest('echo out; echo err >&2; exit 3') });
+  daemon.repository('shop').push(oneStep('echo out; echo err >&2; exit 3'));
   failed = await daemon.finished(({ name }) => name === 'git/acme/shop');
 });
 afterAll(() => daemon?.stop());
@@ -98,7 +98,7 @@ test('queue -f and retry -f exit 1 unless the job succeeded', async () => {
   expect(queued.stdout).toMatch(new RegExp(`^queued git/acme/app #1 at main \\(${JOB_ID}\\)\n[^]* built\n`));
   expect((await daemon.cli('retry', 'git/acme/app#1', '-f', '--force')).status).toBe(0);
 
-  app.push({ 'dymploy.yaml': manifest('exit 4') });
+  app.push(oneStep('exit 4'));
   expect((await daemon.cli('queue', app.name, '--ref', 'main', '-f')).status).toBe(1);
   const retried = await daemon.cli('retry', 'git/acme/app#3', '-f');
   expect(retried.stdout).toMatch(/^queued git\/acme\/app #4 \(retry of git\/acme\/app#3\)\n/);
@@ -114,7 +114,7 @@ test('queue passes on why it was refused', async () => {
 test('queue lists active jobs, and abort stops one in the name of its caller', async () => {
   expect((await daemon.cli('queue')).stdout).toBe('nothing waiting or running\n');
   const job = await project(daemon, 'slow', gate().script).queue();
-  await untilLogged(daemon, job, 'waiting');
+  await until('the job to start', async () => (await daemon.client.job(job.id)).started_at);
   expect((await daemon.cli('queue')).stdout).toMatch(/^git\/acme\/slow #1 +running /);
   expect((await daemon.cli('retry', job.id)).status).toBe(1);
 
@@ -130,8 +130,8 @@ test('queue lists active jobs, and abort stops one in the name of its caller', a
 });
 
 test('watch shows jobs as they happen, in text and in JSON, until Ctrl-C', async () => {
-  const text = inBackground(daemon, ['watch']);
-  const json = inBackground(daemon, ['watch', '--json']);
+  const text = inBackground(['watch', '--socket', daemon.socket]);
+  const json = inBackground(['watch', '--json', '--socket', daemon.socket]);
   await Promise.all([text.printed('nothing waiting or running\n'), json.printed('{"type":"snapshot"}\n')]);
   const job = await project(daemon, 'watched', 'echo hello').run();
   await Promise.all([text.printed('\nfinished  git/acme/watched #1'), json.printed('"type":"finished"')]);

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
 import { dymploy } from '@dymploy/testkit/cli';
+import { scenario } from '@dymploy/testkit/scenario';
 import { scratchFolder } from '@dymploy/testkit/scratch';
 import { expect, test } from 'vitest';
-import { gate, inBackground, ownDaemon, project, untilLogged } from './fixtures.ts';
+import { gate, inBackground, project } from './fixtures.ts';
 
 async function busyDaemon() {
-  const daemon = await ownDaemon();
+  const daemon = await scenario();
   const { script, open } = gate();
   const shop = project(daemon, 'shop', script);
   const running = await shop.queue();
-  await untilLogged(daemon, running, 'waiting');
+  await daemon.printed(running, 'waiting');
   return { daemon, open, running, waiting: await shop.queue() };
 }
 
@@ -35,7 +36,7 @@ test('status finds the daemon through its configuration', async () => {
 });
 
 test('reload prints what was applied, or why nothing was', async () => {
-  const daemon = await ownDaemon();
+  const daemon = await scenario();
   const reload = () => dymploy(['reload', '--config', daemon.configPath]);
   daemon.writeConfig({ polcy: [] });
   expect(await reload()).toMatchObject({ status: 1, stderr: expect.stringContaining('polcy') });
@@ -45,7 +46,7 @@ test('reload prints what was applied, or why nothing was', async () => {
 
 test('stop aborts the running job and waits for the daemon, which ends a watch', async () => {
   const { daemon, running } = await busyDaemon();
-  const watch = inBackground(daemon, ['watch']);
+  const watch = inBackground(['watch', '--socket', daemon.socket]);
   await watch.printed(running.id);
   const { status, stdout } = await daemon.cli('stop', '--reason', 'kernel update', '--timeout', '0');
   expect(stdout).toMatch(/^stopping: .*\n(stopping: .*\n)*dymploy has stopped\n$/);
@@ -65,7 +66,7 @@ test('stop --graceful counts down while jobs finish, and its --timeout changes n
     stderr: expect.stringContaining('still stopping after 100ms'),
   });
 
-  const stop = inBackground(daemon, ['stop', '--graceful']);
+  const stop = inBackground(['stop', '--graceful', '--socket', daemon.socket]);
   await stop.printed('\ndraining: 1 running job, 1 waiting job\n');
   open();
   await stop.printed('dymploy has stopped\n');
@@ -76,7 +77,7 @@ test('stop --graceful counts down while jobs finish, and its --timeout changes n
 
 test('a daemon that no longer answers has not stopped', async () => {
   const { daemon } = await busyDaemon();
-  const stop = inBackground(daemon, ['stop', '--graceful']);
+  const stop = inBackground(['stop', '--graceful', '--socket', daemon.socket]);
   await stop.printed('1 waiting job\n');
   daemon.process().child.kill('SIGSTOP');
   await stop.printed('did not answer within 10s').finally(() => daemon.process().child.kill('SIGCONT'));
@@ -88,7 +89,7 @@ test.each(['SIGTERM', 'SIGKILL'])(
   'logs -f outlasts a restart by %s, with no gap or repeat',
   async (signal) => {
     const { daemon, open, running } = await busyDaemon();
-    const follow = inBackground(daemon, ['logs', running.id, '-f']);
+    const follow = inBackground(['logs', running.id, '-f', '--socket', daemon.socket]);
     let followed = '';
     follow.child.stdout.on('data', (text) => {
       followed += text;

@@ -26,6 +26,7 @@ export const COMMANDS: CommandTable = {
   'apps accept': () => import('./apps-accept.ts'),
   'apps revoke': () => import('./apps-revoke.ts'),
   validate: () => import('./validate.ts'),
+  try: () => import('./try.ts'),
   schema: () => import('./schema.ts'),
   completion: () => import('./completion.ts'),
   version: () => import('./version.ts'),
