@@ -16,8 +16,8 @@ export interface Deployment {
   mayFindLeftovers?: boolean;
   /** What a release folder holds, for the switch back. One that is not found is served by this plan's steps. */
   findVersion?(release: string): Promise<Version | undefined>;
-  /** A release folder to keep besides the live one and the one before it. */
-  spare?: string;
+  /** The last release known to be good. It is kept, whatever `current` names. */
+  lastGood?: string;
 }
 
 export interface Version {

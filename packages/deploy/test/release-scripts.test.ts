@@ -91,7 +91,7 @@ for (const tools of ['GNU', 'busybox']) {
         'config/.env': 'A=1',
       });
       unpack('two', { shared });
-      run(pruneScript(dir, { proven: 'two', remove: ['one', 'absent'] }));
+      run(pruneScript(dir, { proven: ['two'], remove: ['one', 'absent'] }));
       expect(inventory()).toMatchObject({ releases: ['two'], unproven: [] });
       const contents = ['storage/seed', 'var/logs/log', 'config/.env'].map((path) =>
         read(`releases/two/${path}`),

@@ -86,7 +86,7 @@ function machineDeployment(
     fetchSecrets: secretsFetcher(target, services),
     rollback,
     mayFindLeftovers: history.leftovers,
-    spare: liveRun(history)?.release,
+    lastGood: liveRun(history)?.release,
     async findVersion(release) {
       const known = runsOf(history).find((other) => other.release === release);
       return known && keptVersion(services, known, name);

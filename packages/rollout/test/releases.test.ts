@@ -96,6 +96,15 @@ onMachines('atomic releases', (open) => {
     expect(versions()).toEqual(['6', '7', 'old']);
   });
 
+  test('the release before the live one stays, although its own clean-up was cut off', async () => {
+    const site = await open();
+    await site.push(planOf('first'));
+    const [first] = site.folders();
+    writeFiles(site.work('web'), { [`.dymploy/unproven/${first}`]: '' });
+    for (const more of [{}, BAD_CHECK]) await site.push(planOf('later', more));
+    expect(site.folders()).toContain(first);
+  });
+
   test('a reader sees no error and no mixed release during 50 deployments', async () => {
     const site = await open();
     const names = ['version', 'a/one', 'a/b/two', 'three'];

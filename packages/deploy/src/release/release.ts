@@ -104,12 +104,14 @@ export class Release {
     const { progress, deployment } = this.#visit;
     const deployed = progress.left === 'deployed';
     const stays = this.switched || !!deployment.rollback;
-    const spared = [this.found?.name, deployment.spare, stays && this.name].filter(
+    const spared = [this.found?.name, deployment.lastGood, stays && this.name].filter(
       (name) => typeof name === 'string',
     );
     const keep = deployed && !deployment.rollback ? this.#settings.keep : Number.POSITIVE_INFINITY;
     const unproven = [...this.#inventory.unproven, this.name];
     const remove = releasesToRemove({ ...this.#inventory, unproven }, keep, spared);
-    return pruneScript(this.#dir, { proven: deployed ? this.name : progress.restored, remove });
+    // The last good release still has its mark if its own clean-up was cut off.
+    const passed = [deployed ? this.name : progress.restored, deployment.lastGood];
+    return pruneScript(this.#dir, { proven: passed.filter((name) => name !== undefined), remove });
   }
 }

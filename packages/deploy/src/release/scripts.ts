@@ -88,10 +88,10 @@ mv -f .dymploy/current ./`;
 }
 
 /** A release leaves `releases` by a rename, so none there is ever partial; its files are deleted behind. */
-export function pruneScript(dir: string, { proven, remove }: { proven?: string; remove: string[] }): string {
+export function pruneScript(dir: string, { proven, remove }: { proven: string[]; remove: string[] }): string {
   return `${REMOVE}
 cd ${quote(dir)} 2>/dev/null || exit 0
-${proven ? `rm -f ${quote(`${UNPROVEN}/${proven}`)}` : ''}
+${proven.length ? `rm -f ${proven.map((name) => quote(`${UNPROVEN}/${name}`)).join(' ')}` : ''}
 [ ! -e ${UNPACKING} ] || remove ${UNPACKING}
 for name in ${remove.map(quote).join(' ')}; do
   mkdir -p ${TRASH}
