@@ -27,6 +27,7 @@ import {
 import { createBackend } from './backends.ts';
 import { type Layout, prepareLayout } from './layout.ts';
 import { refOf, repositoryOf } from './try/identity.ts';
+import { enter } from './try/presence.ts';
 
 export interface Trial {
   directory: string;
@@ -50,6 +51,7 @@ export async function tryProject(trial: Trial): Promise<number> {
   const usualOut = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dymploy', 'try');
   const layout = prepareLayout(resolve(trial.out ?? usualOut), 0o700);
   const { id, folder } = claimSourceFolder(layout);
+  const presence = enter(layout.root, id);
   const reporter = createReporter(trial.recorder, trial.signal);
   const backend = (await createBackend(config, layout)) as BuildBackend;
   const pipeline = {
@@ -70,11 +72,14 @@ export async function tryProject(trial: Trial): Promise<number> {
     reporter.log(error.message);
     return error.exitCode;
   } finally {
-    await Promise.allSettled([
-      pruneArtifacts(layout.artifacts, config.artifact_keep_days, new Set([id])),
-      pipeline.caches.prune({ keepDays: config.cache_keep_days, maxBytes: config.cache_max_mb * MIB }),
-      backend.prune(),
-    ]);
+    // Pruning takes another trial's containers and caches for leftovers.
+    if (presence.leave()) {
+      await Promise.allSettled([
+        pruneArtifacts(layout.artifacts, config.artifact_keep_days, new Set([id])),
+        pipeline.caches.prune({ keepDays: config.cache_keep_days, maxBytes: config.cache_max_mb * MIB }),
+        backend.prune(),
+      ]);
+    }
     await backend.close();
     if (trial.keep && readdirSync(folder).length > 0) reporter.log(`the copy is kept in ${folder}`);
     else await removeTree(folder);
