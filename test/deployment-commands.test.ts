@@ -105,10 +105,12 @@ suiteNeeding([SSHD], 'deployment commands', () => {
     const [retried] = await daemon.client.jobs();
     expect(retried).toMatchObject({
       retry_of: partial.id,
-      details: { artifact_job: partial.id, targets: [{ name: 'b' }] },
+      details: { targets: [{ name: 'b' }] },
     });
     expect(retried.steps.map(({ phase }) => phase)).not.toContain('build');
     expect(live('b')).toBe('3');
+    const rebuilt = await daemon.ended(await daemon.client.retry(retried.id));
+    expect(rebuilt.details.targets.map(({ name }) => name)).toEqual(['a', 'b']);
   });
 
   test('secrets are delivered, masked, seen to drift, and changed without a build', async () => {
@@ -125,7 +127,7 @@ suiteNeeding([SSHD], 'deployment commands', () => {
     await until('drift', async () => /secrets web: changed/.test(await ok('status')));
     expect(await ok('secrets', 'acme/shop', '-f')).not.toContain('second-password');
     expect(onTarget('env')).toBe('PASSWORD=second-password\n');
-    expect((await daemon.client.status()).secrets).toMatchObject([{ target: 'web', state: 'current' }]);
+    await until('no drift', async () => (await daemon.client.status()).secrets[0].state === 'current');
     await ok('secrets', 'acme/shop', '--ref', 'main', '-f');
   });
 
@@ -169,7 +171,8 @@ suiteNeeding([GARAGE], 'a bucket', () => {
       artifact: { paths: ['site/*'] },
       deploy: { target: 'cdn', path: 'www' },
     });
-    await daemon.run(shop, { ...manifest, 'site/index.html': 'one' });
+    const first = await daemon.run(shop, { ...manifest, 'site/index.html': 'one' });
+    expect(first.state, first.log).toBe('succeeded');
     await daemon.run(shop, { 'site/index.html': 'two', 'site/a (1)+é.png': 'new' });
     expect(await garage.keys()).toEqual(['www/a (1)+é.png', 'www/index.html']);
     expect((await daemon.cli('rollback', 'acme/shop', '--prune', '-f')).status).toBe(0);

@@ -29,7 +29,10 @@ const shared = {
   logLevel: 'warning',
 };
 
-/** Everything, with each command in a chunk that is loaded only when it runs. */
+/**
+ * Everything, with each command in a chunk that is loaded only when it runs. In a chunk, a CommonJS library has
+ * no named exports: after `await import()`, take its `default`.
+ */
 const whole = {
   ...shared,
   outdir: 'dist',

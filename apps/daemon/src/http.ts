@@ -22,6 +22,11 @@ export function createServer(logger: Logger): FastifyInstance {
     schemaErrorFormatter: describeInvalidInput,
   });
   server.removeAllContentTypeParsers();
+  // Node lets go of a connection that asks for an upgrade, so one that is refused would stay open for ever.
+  server.addHook('onResponse', ({ headers, socket }, _reply, done) => {
+    if (headers.upgrade) socket.destroySoon();
+    done();
+  });
   server.setNotFoundHandler((_, reply) => reply.code(404).type('text/plain').send('404 page not found\n'));
   server.setErrorHandler((error: FastifyError, request, reply) => {
     const status =

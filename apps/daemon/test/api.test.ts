@@ -89,7 +89,8 @@ test('public streams need the token, an allowed origin and a free place', async 
   ];
   expect(await upgrade(url, bearer())).toBe(503);
   const closes = open.map((socket) => once(socket, 'close'));
-  await daemon.stop();
+  expect(await upgrade(`${daemon.url}/nothing`, {})).toBe(404);
+  expect(await daemon.stop()).toBe(0);
   expect((await Promise.all(closes)).map(([code]) => code)).toEqual([1001, 1001]);
 });
 

@@ -20,7 +20,7 @@ const TYPES: Record<string, ArtifactEntry['type']> = {
 
 /** The entries of a tar.gz, in order. Names are as stored, so check them before using one as a path. */
 export async function* readArtifact(path: string): AsyncGenerator<ArtifactEntry> {
-  const { extract } = await import('tar-stream');
+  const { extract } = (await import('tar-stream')).default;
   const tar = extract();
   const source = createReadStream(path, { highWaterMark: 256 * KIB });
   const gunzip = createGunzip({ chunkSize: 256 * KIB });

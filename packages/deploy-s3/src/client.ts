@@ -49,8 +49,8 @@ export async function createClient(
 ): Promise<Client> {
   const credentials = readCredentials(settings.credentials_file);
   const { origin, host, root } = locate(settings);
-  const [{ Pool }, { default: aws4 }] = await Promise.all([import('undici'), import('aws4')]);
-  const pool = new Pool(origin, { connections: CONNECTIONS, connectTimeout: limits.connect });
+  const [{ default: undici }, { default: aws4 }] = await Promise.all([import('undici'), import('aws4')]);
+  const pool = new undici.Pool(origin, { connections: CONNECTIONS, connectTimeout: limits.connect });
   // Servers differ in how they sign a header with runs of blanks or other scripts, as Cache-Control may hold.
   const extraHeadersToIgnore = { 'cache-control': true };
   const scope = { service: 's3', region: settings.region, host, extraHeadersToIgnore };

@@ -33,7 +33,8 @@ export function createForgeApi({ name, ca, apiUrl }: Connection, defaultApiUrl: 
 
   async function send({ path, body, authorization }: ForgeRequest, signal: AbortSignal): Promise<Answer> {
     agent ??= import('undici').then(
-      ({ Agent }) => new Agent({ connect: { ca: ca?.pem }, maxResponseSize: MAX_ANSWER_BYTES }),
+      ({ default: undici }) =>
+        new undici.Agent({ connect: { ca: ca?.pem }, maxResponseSize: MAX_ANSWER_BYTES }),
     );
     const url = new URL(base + path);
     const response = await (await agent).request({

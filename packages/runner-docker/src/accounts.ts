@@ -55,7 +55,7 @@ async function writeAccounts(job: Job, imageId: string, folder: string): Promise
 
 /** Empty unless the path is a small regular file. */
 async function readFromContainer({ engine, signal }: Job, id: string, path: string): Promise<string> {
-  const { extract } = await import('tar-stream');
+  const { extract } = (await import('tar-stream')).default;
   const archive = (await engine
     .call((docker) => docker.getContainer(id).getArchive({ path }), signal)
     .catch(ignoreStatus(404))) as Readable | undefined;

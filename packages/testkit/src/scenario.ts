@@ -1,7 +1,7 @@
 // Short words for tests that drive the built daemon.
 import { createHmac, randomUUID } from 'node:crypto';
 import type { Job } from '@dymploy/core';
-import { onTestFinished } from 'vitest';
+import { onTestFailed, onTestFinished } from 'vitest';
 import { type DaemonOptions, startDaemon } from './daemon.ts';
 import { TEST_IMAGE } from './docker.ts';
 import { until } from './process.ts';
@@ -31,6 +31,7 @@ export async function forThisTest<Service extends { stop(): unknown }>(
 /** A daemon for the current test, with the waits that most tests need. */
 export async function scenario(options?: DaemonOptions) {
   const daemon = await forThisTest(startDaemon(options));
+  onTestFailed(() => console.error(`The daemon's log ends:\n${daemon.output().slice(-3000)}`));
 
   async function log({ id }: Pick<Job, 'id'>): Promise<string> {
     return (await daemon.client.logs(id, { limit: 10_000 })).map((entry) => entry.text).join('\n');

@@ -45,8 +45,10 @@ export function jobOperations(parts: Parts) {
     const task = isRehearsal(job.kind) ? undefined : await rollouts.planRetry(earlier, { force });
     const extras = { retryOf: id, origin: inheritedOrigin(job) };
     if (task) return queueTask(parts, job.kind, { ...input, work: { type: 'deploy', task } }, extras);
-    const again =
-      work.type === 'build' ? { ...work, repeats: force ? undefined : (repeats ?? job.number) } : work;
+    // A retry that only deployed, and succeeded, has nothing left to deploy: it is built in full.
+    const params = work.type === 'build' ? work.params : workshop.wiring().config.runner.params;
+    const build = { type: 'build', params, repeats: force ? undefined : (repeats ?? job.number) } as const;
+    const again = work.type === 'secrets' ? work : build;
     return intake.admit(revision, newJob(job.kind, { ...input, work: again }, extras));
   }
 
