@@ -2,10 +2,10 @@ import { chmod, mkdir, readdir, rename, rm, utimes, writeFile } from 'node:fs/pr
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { hasErrorCode, ignoreMissing, MIB } from '@dymploy/core';
+import { hasErrorCode, ignoreMissing, MIB, unlessAborted } from '@dymploy/core';
 import type { MountSettings } from 'dockerode';
 import { ignoreStatus } from './engine.ts';
-import { orAbort, sha256 } from './helpers.ts';
+import { sha256 } from './helpers.ts';
 import { stepUser } from './isolation.ts';
 import type { Job } from './job.ts';
 
@@ -68,5 +68,5 @@ async function readFromContainer({ engine, signal }: Job, id: string, path: stri
     );
     archive.on('error', () => reject(engine.wentAway())).pipe(entries);
   });
-  return orAbort(firstEntry, signal).finally(() => archive.destroy());
+  return unlessAborted(firstEntry, signal).finally(() => archive.destroy());
 }

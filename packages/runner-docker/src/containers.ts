@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
-import { UserError } from '@dymploy/core';
+import { UserError, unlessAborted } from '@dymploy/core';
 import type { ContainerCreateOptions } from 'dockerode';
 import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
-import { ahead, orAbort } from './helpers.ts';
+import { ahead } from './helpers.ts';
 import { INSTANCE_LABEL, JOB_LABEL } from './settings.ts';
 import { closed, demultiplexer, messages, type Sink } from './streams.ts';
 
@@ -75,18 +75,20 @@ export class Containers {
     this.#creations.push(
       ahead(creation.catch((error) => (error instanceof EngineLost ? Promise.reject(error) : undefined))),
     );
-    return orAbort(creation, this.signal);
+    return unlessAborted(creation, this.signal);
   }
 
   async start(id: string, sink: Sink): Promise<Running> {
     const engine = this.#engine;
-    await orAbort(this.#subscribed, this.signal);
+    await unlessAborted(this.#subscribed, this.signal);
     const query = { stream: '1', stdin: '1', stdout: '1', stderr: '1' };
     const input = await engine.upgrade({ path: `/containers/${id}/attach`, query }, this.signal);
     input.on('data', demultiplexer(sink));
     let killedByUs = false;
     const exit = this.#exit(id, () => killedByUs || this.#removals.has(id));
-    const ended = orAbort(Promise.all([exit, closed(input)]), this.signal).finally(() => input.destroy());
+    const ended = unlessAborted(Promise.all([exit, closed(input)]), this.signal).finally(() =>
+      input.destroy(),
+    );
     this.#live.add(id);
     ahead(ended.then(() => this.#live.delete(id)));
     await engine.call((docker) => docker.getContainer(id).start(), this.signal);

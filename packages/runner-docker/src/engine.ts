@@ -2,10 +2,16 @@ import { Agent } from 'node:http';
 import { Agent as TlsAgent } from 'node:https';
 import type { Duplex, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, hasErrorCode, messageOf, UserError, withDeadline } from '@dymploy/core';
+import {
+  formatDuration,
+  hasErrorCode,
+  messageOf,
+  UserError,
+  unlessAborted,
+  withDeadline,
+} from '@dymploy/core';
 import type Docker from 'dockerode';
 import { type EngineAddress, findEngine } from './discovery.ts';
-import { orAbort } from './helpers.ts';
 import type { Settings } from './settings.ts';
 
 /** Minor versions of the API: Docker 20.10's, and the newest that requests are written for. */
@@ -109,7 +115,7 @@ export class Engine {
   async slowCall<Result>(request: (docker: Docker) => Promise<Result>, signal: AbortSignal): Promise<Result> {
     signal.throwIfAborted();
     const answer = request(this.#docker).catch((error) => Promise.reject(this.#explain(error)));
-    return orAbort(answer, signal);
+    return unlessAborted(answer, signal);
   }
 
   /** Posts a request whose answer is a stream. `signal` ends both. */

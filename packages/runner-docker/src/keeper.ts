@@ -1,5 +1,5 @@
+import { unlessAborted } from '@dymploy/core';
 import { Engine, EngineLost } from './engine.ts';
-import { orAbort } from './helpers.ts';
 import { pruneDisk, removeLeftovers } from './housekeeping.ts';
 import type { Settings } from './settings.ts';
 
@@ -61,7 +61,7 @@ export function createKeeper(settings: Settings) {
     /** An engine that answers, and runs nothing of an earlier job. */
     async ready(signal: AbortSignal): Promise<Engine> {
       const reached = await reach(signal);
-      await orAbort(sweep(reached), signal);
+      await unlessAborted(sweep(reached), signal);
       return reached;
     },
     /** Protects a job's things from sweeps, until `release` or `abandon`. */

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, KIB, SECOND, UserError, withDeadline } from '@dymploy/core';
+import { formatDuration, KIB, SECOND, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import type { BuildService } from '@dymploy/runner-contract';
 import type { Running } from './containers.ts';
 import { ignoreStatus } from './engine.ts';
 import { execScript } from './exec.ts';
-import { orAbort } from './helpers.ts';
 import type { Image } from './images.ts';
 import { confined } from './isolation.ts';
 import type { Job } from './job.ts';
@@ -77,7 +76,7 @@ async function awaitReady(
     const { stream, exitCode } = await execScript({ ...job, signal }, id, { script });
     const output = tail();
     stream.on('data', demultiplexer(output.add));
-    await orAbort(closed(stream), signal).finally(() => stream.destroy());
+    await unlessAborted(closed(stream), signal).finally(() => stream.destroy());
     probe.output = output;
     return (await exitCode()) === 0;
   }

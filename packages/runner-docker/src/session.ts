@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, SECOND, UserError } from '@dymploy/core';
+import { messageOf, SECOND, UserError, unlessAborted } from '@dymploy/core';
 import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
 import { accountMounts } from './accounts.ts';
-import { ahead, memoized, orAbort } from './helpers.ts';
+import { ahead, memoized } from './helpers.ts';
 import { ensureImage, type Image } from './images.ts';
 import { warnOfMissingLimits } from './isolation.ts';
 import type { Job } from './job.ts';
@@ -67,7 +67,7 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
   try {
     warnOfMissingLimits(job);
     const bridge = ahead(
-      build.network === 'none' ? Promise.resolve('none') : orAbort(jobsNetwork(job.engine), job.signal),
+      build.network === 'none' ? Promise.resolve('none') : unlessAborted(jobsNetwork(job.engine), job.signal),
     );
     const image = await reporter.step({ name: 'image', phase: 'image' }, async () => {
       if ('dockerfile' in build.image) await buildImage(build);
@@ -90,7 +90,7 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
     async run(index, stepReporter, signal) {
       signal.throwIfAborted();
       prepareFrom(index);
-      const waiter = await orAbort(waiterOf(index), signal);
+      const waiter = await unlessAborted(waiterOf(index), signal);
       job.signal.throwIfAborted();
       const code = await runStep(job, { step: stepAt(index), waiter, reporter: stepReporter, signal });
       if (code === 0 || !build.interactive) removeSoon(job, waiter.id);

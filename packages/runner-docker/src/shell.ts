@@ -1,8 +1,7 @@
-import { shellQuote } from '@dymploy/core';
+import { shellQuote, unlessAborted } from '@dymploy/core';
 import type { BuildStep } from '@dymploy/runner-contract';
 import { execScript } from './exec.ts';
 import { shellCommand } from './go-message.ts';
-import { orAbort } from './helpers.ts';
 import type { Job } from './job.ts';
 import { closed, demultiplexer } from './streams.ts';
 import type { Waiter } from './waiter.ts';
@@ -33,7 +32,7 @@ export async function openShell(job: Job, waiter: Waiter, step: BuildStep): Prom
   }
   stdin.pipe(stream);
   try {
-    await orAbort(closed(stream), job.signal);
+    await unlessAborted(closed(stream), job.signal);
   } finally {
     stdin.unpipe(stream).pause();
     stdout.off('resize', fit);

@@ -1,8 +1,7 @@
-import { formatMemory, KIB, UserError, withDeadline } from '@dymploy/core';
+import { formatMemory, KIB, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import type { ContainerCreateOptions, HostConfig } from 'dockerode';
 import type { Exit, Running } from './containers.ts';
 import { GROUP_SIGNALS, goMessage, WAITER } from './go-message.ts';
-import { orAbort } from './helpers.ts';
 import type { Image } from './images.ts';
 import { stepUser } from './isolation.ts';
 import type { Job } from './job.ts';
@@ -45,7 +44,7 @@ export async function startWaiter(job: Job, id: string, image: Image): Promise<W
   const failure = (why: string) => new UserError(`the image ${image.name} cannot run a step: ${why}`);
   const exit = await withDeadline(
     { milliseconds: job.settings.patience, expired: () => failure('its sh does not answer') },
-    (limit) => orAbort(Promise.race([greeting, running.ended]), limit),
+    (limit) => unlessAborted(Promise.race([greeting, running.ended]), limit),
   );
   if (exit && /exec.* sh\W.*No such file/i.test(complaint)) {
     throw failure('it has no sh on its PATH; use an image with a shell, such as its alpine or debug variant');

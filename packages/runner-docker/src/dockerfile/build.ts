@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatBytes, messageOf, UserError } from '@dymploy/core';
+import { formatBytes, messageOf, UserError, unlessAborted } from '@dymploy/core';
 import type { DockerfileImage, Output, Reporter } from '@dymploy/runner-contract';
 import { EngineLost } from '../engine.ts';
-import { orAbort, sha256 } from '../helpers.ts';
+import { sha256 } from '../helpers.ts';
 import { DOCKERFILES_FOLDER, trimLayerCache } from '../housekeeping.ts';
 import { type Image, inspectImage } from '../images.ts';
 import type { ImageJob } from '../job.ts';
@@ -89,7 +89,7 @@ async function makeRoom({ engine, settings: { minFreeBytes }, reporter, signal }
   if (!engine.url.startsWith('unix:') || !(await isShort())) return;
   const shortage = `${folder} has less than ${formatBytes(minFreeBytes)} free`;
   reporter.log(`${shortage}, so the layer cache is emptied`);
-  await orAbort(trimLayerCache(engine, 0), signal);
+  await unlessAborted(trimLayerCache(engine, 0), signal);
   if (await isShort()) throw new UserError(`${shortage}: make room there to build images`, 'unavailable');
 }
 
