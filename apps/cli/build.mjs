@@ -49,15 +49,13 @@ const quick = {
   outfile: 'dist/quick.cjs',
   format: 'iife',
   external: [...shared.external, 'ws'],
-  plugins: [
-    { name: 'no-help', setup: leaveOutHelp },
-    { name: 'quick-commands', setup: leaveOutOtherCommands },
-  ],
+  plugins: [leaveOutOtherCommands, leaveOutOclifScreens].map((setup) => ({ name: setup.name, setup })),
 };
 
-/** oclif's parser brings its help and a template engine with it. A request for help goes to the whole bundle. */
-function leaveOutHelp({ onLoad }) {
-  onLoad({ filter: /@oclif\/core\/lib\/help\/index\.js$/ }, () => ({ contents: 'module.exports = {};' }));
+/** oclif's parser brings its help, spinners and error layout with it, and calls none of them. */
+function leaveOutOclifScreens({ onLoad }) {
+  const filter = /\/node_modules\/(@oclif\/core\/lib\/(help|ux)|wrap-ansi)\/index\.js$/;
+  onLoad({ filter }, () => ({ contents: 'module.exports = {};' }));
 }
 
 function leaveOutOtherCommands({ onResolve }) {

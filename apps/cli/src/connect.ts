@@ -7,5 +7,5 @@ export async function connect(
   { lenient = false } = {},
 ): Promise<Client> {
   const socket = flags.socket || (await (await import('./config-file.ts')).socketIn(flags.config, lenient));
-  return createClient({ socket }, { user: userName() });
+  return createClient({ socket }, { user: userName });
 }

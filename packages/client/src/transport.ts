@@ -8,8 +8,8 @@ import { ApiError, ConnectionError, explainFailure } from './errors.ts';
 export type Address = { socket: string } | { url: string; token: string };
 
 export interface ClientOptions {
-  /** Who is calling, for the audit log. */
-  user?: string;
+  /** Who is calling, for the audit log. Sent only with requests that change something. */
+  user?: string | (() => string);
   /** Milliseconds that a request, or the opening of a stream, may take. 10 s by default. */
   timeout?: number;
 }
@@ -27,10 +27,7 @@ export function createTransport(address: Address, { user, timeout = 10 * SECOND 
   const where = 'socket' in address ? address.socket : address.url.replace(/\/+$/, '');
   const base = socketPath === undefined ? where + PUBLIC_PREFIX : `http://localhost${SOCKET_PREFIX}`;
   const dialing = socketPath === undefined ? undefined : { createConnection: () => connect(socketPath) };
-  const headers = {
-    ...('token' in address && { authorization: `Bearer ${address.token}` }),
-    ...(user && { [USER_HEADER]: encodeURIComponent(user) }),
-  };
+  const headers = 'token' in address ? { authorization: `Bearer ${address.token}` } : {};
 
   function urlOf(operation: Operation, { id = '', query = {} }: Call): URL {
     const url = new URL(base + ENDPOINTS[operation].path.replace(':id', encodeURIComponent(id)));
@@ -43,11 +40,17 @@ export function createTransport(address: Address, { user, timeout = 10 * SECOND 
   /** Resolves to a successful response whose body is still unread. */
   async function send(operation: Operation, call: Call, signal: AbortSignal): Promise<IncomingMessage> {
     const url = urlOf(operation, call);
+    const { method } = ENDPOINTS[operation];
+    const caller = method === 'POST' && (typeof user === 'function' ? user() : user);
     const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request(url, {
-        method: ENDPOINTS[operation].method,
-        headers: { ...headers, ...(call.body && { 'content-type': 'application/json' }) },
+        method,
+        headers: {
+          ...headers,
+          ...(caller && { [USER_HEADER]: encodeURIComponent(caller) }),
+          ...(call.body && { 'content-type': 'application/json' }),
+        },
         signal,
         // Never a kept connection, which could belong to a daemon that has since restarted.
         ...(dialing ?? { agent: false }),
