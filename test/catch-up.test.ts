@@ -35,7 +35,7 @@ suiteNeeding([GITEA, SSHD], 'a real Gitea', () => {
     const tip = shop.push();
     await shop.publish('v1');
     await daemon.restart();
-    await daemon.ended(await daemon.jobAt(tip));
+    for (const commit of [tagged, tip]) await daemon.ended(await daemon.jobAt(commit));
 
     // Another restart, and a later push that has to pass through the same comparisons, bring nothing again.
     await daemon.restart();

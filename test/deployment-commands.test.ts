@@ -176,7 +176,7 @@ suiteNeeding([GARAGE], 'a bucket', () => {
     await daemon.run(shop, { 'site/index.html': 'two', 'site/a (1)+é.png': 'new' });
     expect(await garage.keys()).toEqual(['www/a (1)+é.png', 'www/index.html']);
     expect((await daemon.cli('rollback', 'acme/shop', '--prune', '-f')).status).toBe(0);
-    expect([await garage.keys(), String(await garage.read('www/index.html'))]).toEqual([
+    expect([await garage.keys(), (await garage.read('www/index.html')).text]).toEqual([
       ['www/index.html'],
       'one',
     ]);

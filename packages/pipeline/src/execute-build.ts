@@ -2,7 +2,13 @@ import type { Caches } from '@dymploy/caches';
 import type { WorkingCopy } from '@dymploy/checkout';
 import { formatDuration, type Revision, withDeadline } from '@dymploy/core';
 import type { Manifest } from '@dymploy/manifest';
-import { type BuildBackend, EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
+import {
+  type BuildBackend,
+  type BuildSession,
+  EXIT,
+  JobFailure,
+  type RunContext,
+} from '@dymploy/runner-contract';
 import type { BuildPlan } from './plan-build.ts';
 import { runStages, type StageRun } from './run-stages.ts';
 
@@ -44,15 +50,21 @@ export async function executeBuild(execution: Execution, { reporter, signal }: R
 
   async function runSteps(limited: AbortSignal): Promise<number> {
     const session = await backend.open(build, reporter, limited);
-    try {
-      const run = session.run.bind(session);
-      const failure = await runStages({ ...execution, run, reporter, signal: limited });
-      if (failure && plan.interactive) await session.shell?.(failure.index);
-      if (!failure && outputs.length > 0) await session.collect?.(outputs, limited);
-      return failure?.exitCode ?? EXIT.success;
-    } finally {
-      await session.close();
-    }
+    const exitCode = await useSession(session, limited).catch(async (error) => {
+      // A lost engine fails the closing too, and the first error is the one that explains it.
+      await session.close().catch(() => {});
+      throw error;
+    });
+    await session.close();
+    return exitCode;
+  }
+
+  async function useSession(session: BuildSession, limited: AbortSignal): Promise<number> {
+    const run = session.run.bind(session);
+    const failure = await runStages({ ...execution, run, reporter, signal: limited });
+    if (failure && plan.interactive) await session.shell?.(failure.index);
+    if (!failure && outputs.length > 0) await session.collect?.(outputs, limited);
+    return failure?.exitCode ?? EXIT.success;
   }
 
   try {

@@ -1,4 +1,4 @@
-import { MINUTE, type Repository, type Revision, repositoryKey } from '@dymploy/core';
+import { BRANCHES, MINUTE, type Repository, type Revision, repositoryKey } from '@dymploy/core';
 import { judge } from '@dymploy/policy';
 import type { CommitFacts, Provider } from '@dymploy/provider-contract';
 import { type Admission, admitPush, canSkip, forgeNamed, logFields } from '../admission.ts';
@@ -81,8 +81,12 @@ async function admitMoves<Input>(
       ? await createBudget(DESCRIBING_BUDGET, closing)((signal) => provider.describe(moves, signal))
       : new Map<string, CommitFacts>();
   const timeOf = ({ commit }: Revision) => facts.get(commit)?.time ?? 0;
+  // A rebase gives many commits one time. Among those, a tag is the likelier to be behind a branch.
+  const isBranch = ({ ref }: Revision) => Number(ref.startsWith(BRANCHES));
+  const oldestFirst = (a: Revision, b: Revision) =>
+    timeOf(a) - timeOf(b) || isBranch(a) - isBranch(b) || byName(a.ref, b.ref);
   const answers: Answer[] = [];
-  for (const revision of moves.toSorted((a, b) => timeOf(a) - timeOf(b) || byName(a.ref, b.ref))) {
+  for (const revision of moves.toSorted(oldestFirst)) {
     if (closing.aborted) return [...answers, 'closed'];
     if (!judge(admission.rules(), revision).allowed) continue;
     const message = facts.get(revision.commit)?.message;

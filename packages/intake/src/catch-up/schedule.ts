@@ -101,9 +101,9 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
       started = true;
       discovery.start();
     },
-    /** Makes sure that it is polled from now on. */
+    /** Makes sure that it is polled from now on. At once, since only what moves after the first listing is built. */
     track(repository: Repository): void {
-      if (!tracked.has(repositoryKey(repository))) pollWithin(repository, SOON);
+      if (!tracked.has(repositoryKey(repository))) pollWithin(repository, 0);
     },
     hurry: (repository: Repository) => pollWithin(repository, SOON),
     unreachable: (): UnreachableRepository[] =>
