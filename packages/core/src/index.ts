@@ -10,6 +10,7 @@ export * from './locks.ts';
 export * from './logger.ts';
 export * from './pacer.ts';
 export * from './revision.ts';
+export * from './safe-line.ts';
 export type * from './schemas.ts';
 export * from './secret-file.ts';
 export * from './size.ts';

@@ -1,39 +1,11 @@
-// biome-ignore-all lint/suspicious/noControlCharactersInRegex: finding them is this file's job
+import { CONTROL_CHARACTER } from '@dymploy/core';
 
-/** Control characters but tab and line feed, and the marks that reorder text. */
-const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
-const SEQUENCE = new RegExp(
-  [
-    /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]/, // cursor, erasing, modes, colours
-    /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f]*(?:\x07|\x1b\\|\x9c)/, // titles, links, clipboard
-    /\x1b[ -/]*[0-~]/,
-    CONTROL,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
-const COLOUR = /^\x1b\[[\d;:]*m$/;
-const RESET = '\x1b[0m';
-
-/** One line that cannot drive a terminal. With `colour` its colours stay, and end where it ends. */
-export function safeLine(text: string, colour: boolean): string {
-  const line = text.includes('\n') ? text.replaceAll('\n', ' ') : text;
-  if (!CONTROL.test(line)) return line;
-  let lastColour = RESET;
-  const safe = line.replace(SEQUENCE, (sequence) => {
-    if (sequence === '\r') return ' ';
-    if (!colour || !COLOUR.test(sequence)) return '';
-    lastColour = sequence;
-    return sequence;
-  });
-  return lastColour === RESET ? safe : safe + RESET;
-}
+export { safeLine } from '@dymploy/core';
 
 /** The same value to a parser, with the control characters that `JSON.stringify` leaves escaped too. */
 export function safeJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(
-    new RegExp(CONTROL, 'g'),
+    new RegExp(CONTROL_CHARACTER, 'g'),
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
