@@ -1,6 +1,7 @@
 // Bundles the command and the daemon into dist/.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { dashboardDefine } from '@dymploy/dashboard/bundle';
 import { build } from 'esbuild';
 import { QUICK_COMMANDS } from './bin/quick.js';
 
@@ -39,7 +40,12 @@ const whole = {
   format: 'esm',
   splitting: true,
   // What bundled CommonJS code expects to find.
-  define: { ...shared.define, __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
+  define: {
+    ...shared.define,
+    ...(await dashboardDefine()),
+    __dirname: 'import.meta.dirname',
+    __filename: 'import.meta.filename',
+  },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
 

@@ -27,6 +27,12 @@ const ANSWERS: Record<Outcome, [code: number, word: string, retryAfter?: number]
   accepted: [202, 'accepted'],
 };
 
+/** How often each answer was given. */
+export type HookAnswers = Record<Outcome, number>;
+
+export const noHookAnswers = () =>
+  Object.fromEntries(Object.keys(ANSWERS).map((name) => [name, 0])) as HookAnswers;
+
 export const HOOK_ROUTE = '/hooks/:provider';
 
 type HookCall = FastifyRequest<{ Params: { provider: string }; Body: Buffer | undefined }>;
@@ -42,13 +48,16 @@ export function hookRoutes(
   server: FastifyInstance,
   { engine, life, logger }: Daemon,
   addressOf: AddressOf,
+  given: HookAnswers,
 ): void {
   const config = engine.config();
   const addressIsOver = perMinute(server, config.webhook_rate_per_ip_per_minute, addressOf);
   const everyoneIsOver = perMinute(server, config.webhook_rate_per_minute, () => 'all');
 
   function answer(reply: FastifyReply, outcome: Outcome): FastifyReply {
-    if (life.state() !== 'running' && outcome !== 'accepted') return refuseWhileClosing(reply);
+    const closing = life.state() !== 'running' && outcome !== 'accepted';
+    given[closing ? 'closed' : outcome]++;
+    if (closing) return refuseWhileClosing(reply);
     const [code, status, retryAfter] = ANSWERS[outcome];
     if (retryAfter) reply.header('Retry-After', retryAfter);
     return reply.code(code).send({ status });

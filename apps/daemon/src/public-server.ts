@@ -4,13 +4,16 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
 import { clientAddress } from './client-address.ts';
 import type { Daemon } from './daemon.ts';
-import { HOOK_ROUTE, hookRoutes, refuseWhileClosing } from './hook-routes.ts';
+import { pageRoutes } from './dashboard/page-routes.ts';
+import { sessionRoutes } from './dashboard/session-routes.ts';
+import { HOOK_ROUTE, hookRoutes, noHookAnswers, refuseWhileClosing } from './hook-routes.ts';
 import { createServer } from './http.ts';
 import { publicApi } from './public-api.ts';
 
 export async function startPublicServer(daemon: Daemon): Promise<FastifyInstance> {
   const config = daemon.engine.config();
   const addressOf = clientAddress(config.trusted_proxies);
+  const hookAnswers = noHookAnswers();
   const server = createServer(daemon.logger);
   await server.register(rateLimit, { global: false });
   server.addHook('onRequest', (request, reply, done) => {
@@ -21,9 +24,14 @@ export async function startPublicServer(daemon: Daemon): Promise<FastifyInstance
   });
   server.get('/healthz', async () => ({ status: 'ok' }));
   if (Object.keys(config.webhooks).length > 0)
-    server.register(async (scope) => hookRoutes(scope, daemon, addressOf));
+    server.register(async (scope) => hookRoutes(scope, daemon, addressOf, hookAnswers));
   const { api } = config;
-  if (api) server.register((scope) => publicApi(scope, daemon, api, addressOf), { prefix: PUBLIC_PREFIX });
+  if (api) {
+    const hasSession = sessionRoutes(server, daemon, addressOf);
+    const shared = { addressOf, hasSession, hookAnswers };
+    server.register((scope) => publicApi(scope, daemon, api, shared), { prefix: PUBLIC_PREFIX });
+    pageRoutes(server);
+  }
 
   await server.ready();
   await listen(server, config.listen).catch((error) => {

@@ -1,5 +1,5 @@
 import type { Config } from '@dymploy/config';
-import { type Logger, messageOf, type Status } from '@dymploy/core';
+import { type Logger, messageOf, type SinkBacklog, type Status } from '@dymploy/core';
 import { openOutbox } from '@dymploy/event-outbox';
 import { type Answer, createIntake } from '@dymploy/intake';
 import type { Delivery, Hook } from '@dymploy/provider-contract';
@@ -29,6 +29,8 @@ export interface Engine {
   defer(delivery: Delivery): Promise<void>;
   jobs: Pick<Queue<JobInput>, 'list' | 'active' | 'counts' | 'readLog' | 'subscribe' | 'follow'>;
   operations: Operations;
+  /** The sinks' part of `status`, which unlike it never asks a source of secrets. */
+  backlogs(): Promise<SinkBacklog[]>;
   status(): Promise<Omit<Status, 'version' | 'pid' | 'started_at' | 'state'>>;
   /** All or nothing. Resolves to a summary. */
   reload(load: () => Config, caller: Caller): Promise<string>;
@@ -72,6 +74,7 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
     defer: (delivery) => intake.defer(delivery),
     jobs: queue,
     operations: createOperations(parts),
+    backlogs: () => outbox.backlogs(),
     status: () => statusOf(parts),
     reload(load, caller) {
       // One at a time, or a slow reload could undo a later one.

@@ -12,6 +12,7 @@ export function layoutOf(root: string) {
     root,
     database: join(root, 'state', 'jobs.db'),
     secrets: join(root, 'state', 'secrets'),
+    sessions: join(root, 'state', 'sessions.json'),
     logs: join(root, 'logs'),
     repos: join(root, 'repos'),
     artifacts: join(root, 'artifacts'),

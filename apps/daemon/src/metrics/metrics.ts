@@ -1,0 +1,51 @@
+import { SECOND } from '@dymploy/core';
+import { layoutOf } from '@dymploy/engine';
+import { Counter, Gauge, Registry } from 'prom-client';
+import type { Daemon } from '../daemon.ts';
+import type { HookAnswers } from '../hook-routes.ts';
+import { diskMetrics } from './disk.ts';
+import { countJobs } from './jobs.ts';
+
+/** Every label takes its values from a fixed list or from the configuration, never from a push. */
+export async function createMetrics(daemon: Daemon, hookAnswers: HookAnswers, closed: AbortSignal) {
+  const { engine, logger, version } = daemon;
+  const registry = new Registry();
+  const registers = [registry];
+  const gauge = (name: string, help: string, ...labelNames: string[]) =>
+    new Gauge({ name, help, labelNames, registers });
+
+  gauge('dymploy_build_info', 'Always 1, with the version as a label.', 'version').set({ version }, 1);
+  gauge('process_start_time_seconds', 'When the daemon started, in Unix time.').set(
+    Math.floor(performance.timeOrigin / SECOND),
+  );
+  const memory = gauge('process_resident_memory_bytes', "The daemon's resident memory.");
+  const jobs = gauge('dymploy_queue_jobs', 'Jobs that wait or run.', 'state');
+  const backlog = gauge('dymploy_sink_backlog_events', 'Events that a sink has yet to take.', 'sink');
+  const failing = gauge('dymploy_sink_failing', "1 if a sink's last delivery failed.", 'sink');
+  const answers = new Counter({
+    name: 'dymploy_webhook_answers_total',
+    help: 'Answers to webhooks.',
+    labelNames: ['answer'],
+    registers,
+  });
+  const refreshDisk = diskMetrics(gauge, layoutOf(engine.config().data_dir), { logger, closed });
+  await countJobs(engine, registers, closed);
+
+  async function scrape(): Promise<string> {
+    const [sinks] = await Promise.all([engine.backlogs(), refreshDisk()]);
+    backlog.reset();
+    failing.reset();
+    for (const sink of sinks) {
+      backlog.set({ sink: sink.name }, sink.backlog);
+      failing.set({ sink: sink.name }, sink.last_error ? 1 : 0);
+    }
+    for (const [state, count] of Object.entries(engine.jobs.counts())) jobs.set({ state }, count);
+    // A webhook only adds to a plain number.
+    answers.reset();
+    for (const [answer, count] of Object.entries(hookAnswers)) answers.inc({ answer }, count);
+    memory.set(process.memoryUsage.rss());
+    return registry.metrics();
+  }
+
+  return { contentType: registry.contentType, scrape };
+}

@@ -1,0 +1,48 @@
+import { counted, type LogEntry, type StepTiming } from '@dymploy/core';
+import { Icon } from '../parts/icons.tsx';
+import { Mark } from '../parts/state.tsx';
+import { Text } from '../parts/words.tsx';
+import { took } from '../time.ts';
+import { LINE_HEIGHT, type Placed } from './layout.ts';
+import { Line } from './line.tsx';
+
+interface Props {
+  placed: Placed;
+  step?: StepTiming;
+  rows: [from: number, to: number];
+  pattern?: RegExp;
+  current?: LogEntry;
+  onToggle(): void;
+}
+
+/** Takes the room of all its lines, and draws only `rows`. */
+export function BlockView({
+  placed: { block, open, linesTop, bottom },
+  step,
+  rows,
+  pattern,
+  current,
+  onToggle,
+}: Props) {
+  const lines = open ? block.lines.slice(...rows) : [];
+  return (
+    <div class="block">
+      {step && (
+        <button type="button" class="header" aria-expanded={open} onClick={onToggle}>
+          <Icon shape={open ? 'down' : 'right'} />
+          <Mark state={step.state} />
+          <Text>{step.target ? `${step.target}: ${step.name}` : step.name}</Text>
+          <span class="count">{block.lines.length > 0 && counted(block.lines.length, 'line')}</span>
+          <span class="figure">{took(step)}</span>
+        </button>
+      )}
+      <div
+        style={{ height: `${bottom - linesTop}px`, paddingTop: `${lines.length && rows[0] * LINE_HEIGHT}px` }}
+      >
+        {lines.map((entry) => (
+          <Line key={entry.seq} entry={entry} pattern={pattern} current={entry === current} />
+        ))}
+      </div>
+    </div>
+  );
+}
