@@ -32,7 +32,7 @@ interface ContainerEvent {
 export class Containers {
   readonly #ending = new AbortController();
   /** Fires when the engine is lost or the job is over. */
-  readonly signal = this.#ending.signal;
+  readonly signal: AbortSignal = this.#ending.signal;
   readonly #engine: Engine;
   readonly #jobId: string;
   readonly #labels: Record<string, string>;

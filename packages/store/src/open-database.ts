@@ -16,7 +16,11 @@ export interface Format {
 const SHARED_WAIT = 2000;
 
 /** Opens a database of this format, or makes one, and brings it up to date. Any other file is left as it is. */
-export async function openDatabase<Tables>(path: string, format: Format, mode: 'exclusive' | 'shared') {
+export async function openDatabase<Tables>(
+  path: string,
+  format: Format,
+  mode: 'exclusive' | 'shared',
+): Promise<{ db: Kysely<Tables>; sqlite: Sqlite.Database }> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o750 });
   createPrivately(path);
   const sqlite = new Sqlite(path, { timeout: mode === 'shared' ? SHARED_WAIT : 0 });

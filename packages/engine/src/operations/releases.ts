@@ -4,12 +4,12 @@ import type { Parts } from '../parts.ts';
 import { queuePlanned } from './deploy-tasks.ts';
 import { audited, findJobWithInput, findRepository, nameOf } from './support.ts';
 
-interface OnTargets {
+export interface OnTargets {
   repo: string;
   target?: string;
 }
 
-interface RollbackRequest extends OnTargets {
+export interface RollbackRequest extends OnTargets {
   to?: number;
   dry_run?: boolean;
   prune?: boolean;

@@ -50,7 +50,7 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
   const options = { instance: randomBytes(6).toString('hex'), stateDir, stopGrace: 2 * SECOND };
   const backend = await create(options);
   const sessions: BuildSession[] = [];
-  const never = new AbortController().signal;
+  const never: AbortSignal = new AbortController().signal;
 
   function describe(steps: Steps, overrides: Partial<Build> = {}): Build {
     return {
@@ -86,7 +86,7 @@ export async function createFixture({ create, image, folder = tmpdir() }: Subjec
       ...log,
       session,
       jobId: build.jobId,
-      run: (index: number, signal = never) => session.run(index, reporter, signal),
+      run: (index: number, signal: AbortSignal = never) => session.run(index, reporter, signal),
       /** The text that the steps left at a path of the workspace. */
       async read(path: string): Promise<string | undefined> {
         await session.collect?.([path], never);
