@@ -104,6 +104,7 @@ test('what is taken or unusable stops the start with its cause, and harms no run
   const open = secretFile('secret');
   chmodSync(open, 0o644);
   const foreign = writeFiles(scratchFolder(), { 'state/jobs.db': 'x'.repeat(8192) });
+  const oldGit = writeFiles(scratchFolder(), { git: '#!/bin/sh\necho git version 2.9.5' }, 0o755);
   const cases = [
     [{ data_dir: daemon.dataDir }, /in use by another dymploy/],
     [{ listen: new URL(daemon.url).host }, /cannot listen on .*EADDRINUSE/],
@@ -112,9 +113,11 @@ test('what is taken or unusable stops the start with its cause, and harms no run
     [{ webhooks: { github: { secret_file: open, poll_interval: '0s' } } }, /secret_file.*chmod 600/],
     [{ api: { token_file: secretFile('short') } }, /api\.token_file.*fewer than 32/],
     [{ runner: { kind: 'dokcer' } }, /runner\.kind.*dokcer/],
+    [{}, /git is not on the PATH/, { PATH: scratchFolder() }],
+    [{}, /needs git 2\.32 or later.* is 2\.9/, { PATH: oldGit }],
     [{ queue: { max_concurent: 1 } }, /max_concurrent/],
   ];
-  for (const [change, cause] of cases) {
+  for (const [change, cause, env] of cases) {
     const folder = scratchFolder();
     const own = {
       listen: `127.0.0.1:${await freePort()}`,
@@ -122,7 +125,7 @@ test('what is taken or unusable stops the start with its cause, and harms no run
       data_dir: `${folder}/data`,
     };
     writeFiles(folder, { 'config.yaml': JSON.stringify({ runner: { kind: 'dryrun' }, ...own, ...change }) });
-    const { status, stderr } = await dymploy(['serve', '--config', `${folder}/config.yaml`]);
+    const { status, stderr } = await dymploy(['serve', '--config', `${folder}/config.yaml`], { env });
     expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(cause) });
     expect(stderr).not.toMatch(/^\s+at /m);
   }

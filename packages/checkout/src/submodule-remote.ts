@@ -4,6 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { isAbsolute, posix, resolve } from 'node:path';
 import { type GitRemote, UserError } from '@dymploy/core';
 import { type PinnedRemote, parseAddress } from './isolation.ts';
+import { OLDEST_GIT_THAT_PINS, requireGit } from './version.ts';
 
 export interface SubmoduleOrigin {
   /** The repository being built. */
@@ -87,6 +88,7 @@ async function publicRemote(address: URL): Promise<PinnedRemote> {
   if (found.some(({ address }) => refused.check(address, familyOf(address)))) {
     throw new UserError(`its host ${address.host} is neither this repository's server nor a public one`);
   }
+  await requireGit(OLDEST_GIT_THAT_PINS);
   // Git gets the addresses that were checked, since a second look-up could give others.
   const addresses = found.map(({ address, family }) => (family === 6 ? `[${address}]` : address));
   return {

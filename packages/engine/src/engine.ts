@@ -1,3 +1,4 @@
+import { requireGit } from '@dymploy/checkout';
 import type { Config } from '@dymploy/config';
 import { type Logger, messageOf, type SinkBacklog, type Status } from '@dymploy/core';
 import { openOutbox } from '@dymploy/event-outbox';
@@ -45,6 +46,7 @@ export interface Engine {
 /** Checks every file that the configuration names, and takes `data_dir` for this process. */
 export async function openEngine({ config, logger }: { config: Config; logger: Logger }): Promise<Engine> {
   let wiring = await wire(config);
+  await requireGit();
   const layout = prepareLayout(config.data_dir, 0o750);
   const store = await openStore(layout.database);
   const parts = await assemble(layout, () => wiring, store, logger).catch(async (error) => {

@@ -35,6 +35,7 @@ export async function executeBuild(execution: Execution, { reporter, signal }: R
     wanted: manifest.build.cache,
     usesSecrets: execution.usesSecrets,
     log: reporter.log,
+    signal,
   });
   const caches = manifest.build.cache.map(({ name, path }) => ({
     name,
