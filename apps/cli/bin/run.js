@@ -3,4 +3,8 @@
 const { isQuick, runQuick } = require('./quick.js');
 
 if (isQuick(process.argv.slice(2))) runQuick();
-else import('../dist/main.js');
+else {
+  // Archives are compressed on the thread pool, which has four threads unless it is told before its first use.
+  process.env.UV_THREADPOOL_SIZE ??= String(Math.max(4, require('node:os').availableParallelism() + 2));
+  import('../dist/main.js');
+}

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandLine, dymploy, pseudoTerminal } from '@dymploy/testkit/cli';
 import { containersOf, DOCKER } from '@dymploy/testkit/docker';
@@ -44,6 +44,17 @@ test('a failure exits 1 and names the exit code; --keep keeps the copy of a tag'
   expect({ status, stderr }).toEqual({ status: 1, stderr: 'Error: the run failed with exit code 42\n' });
   expect(stdout).toContain(' app v1\n');
   expect(stdout).toContain(join(tree.out, 'sources', tree.copies()[0]));
+});
+
+test("--out leaves the user's own files and mode alone, and is never a daemon's folder", async () => {
+  const { args, out } = workingTree(oneStep('true'));
+  writeFiles(out, { 'artifacts/mine/file': '', 'artifacts/try-1/file': '' });
+  for (const name of ['mine', 'try-1']) utimesSync(join(out, 'artifacts', name), 0, 0);
+  chmodSync(out, 0o755);
+  expect((await dymploy([...args, '--config', configFile()])).status).toBe(0);
+  expect([readdirSync(join(out, 'artifacts')), statSync(out).mode & 0o777]).toEqual([['mine'], 0o755]);
+  writeFiles(out, { 'state/jobs.db': '' });
+  expect((await dymploy(args)).stderr).toContain("a daemon's data_dir");
 });
 
 test('bad input is one line of error', async () => {

@@ -1,12 +1,10 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { pruneArtifacts } from '@dymploy/artifact';
 import { createCaches } from '@dymploy/caches';
 import { snapshotWorkTree } from '@dymploy/checkout';
 import { BuildParamsSchema, type Config, loadConfig, parseConfig, readParams } from '@dymploy/config';
 import {
-  hasErrorCode,
   type Job,
   MIB,
   messageOf,
@@ -25,8 +23,8 @@ import {
   type RunContext,
 } from '@dymploy/runner-contract';
 import { createBackend } from './backends.ts';
-import { type Layout, prepareLayout } from './layout.ts';
 import { refOf, repositoryOf } from './try/identity.ts';
+import { claimSourceFolder, outFolder, pruneOwnArtifacts } from './try/out-folder.ts';
 import { enter } from './try/presence.ts';
 
 export interface Trial {
@@ -49,7 +47,7 @@ export async function tryProject(trial: Trial): Promise<number> {
   const config = trialConfig(trial.configPath);
   // Under the home directory, which an engine in a virtual machine can mount.
   const usualOut = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dymploy', 'try');
-  const layout = prepareLayout(resolve(trial.out ?? usualOut), 0o700);
+  const layout = outFolder(resolve(trial.out ?? usualOut));
   const { id, folder } = claimSourceFolder(layout);
   const presence = enter(layout.root, id);
   const reporter = createReporter(trial.recorder, trial.signal);
@@ -75,7 +73,7 @@ export async function tryProject(trial: Trial): Promise<number> {
     // Pruning takes another trial's containers and caches for leftovers.
     if (presence.leave()) {
       await Promise.allSettled([
-        pruneArtifacts(layout.artifacts, config.artifact_keep_days, new Set([id])),
+        pruneOwnArtifacts(layout, config.artifact_keep_days),
         pipeline.caches.prune({ keepDays: config.cache_keep_days, maxBytes: config.cache_max_mb * MIB }),
         backend.prune(),
       ]);
@@ -133,20 +131,4 @@ function trialConfig(path: string | undefined): Config {
   const defaults = parseConfig('', 'defaults');
   const config = path ? loadConfig(path) : defaults;
   return ['docker', 'host'].includes(config.runner.kind) ? config : { ...config, runner: defaults.runner };
-}
-
-/** Trials may start within one second, and each needs an id of its own. */
-function claimSourceFolder({ root, artifacts }: Layout): { id: string; folder: string } {
-  mkdirSync(join(root, 'sources'), { recursive: true });
-  for (let second = Math.floor(Date.now() / 1000); ; second++) {
-    const id = `try-${second}`;
-    const folder = join(root, 'sources', id);
-    if (existsSync(join(artifacts, id))) continue;
-    try {
-      mkdirSync(folder);
-      return { id, folder };
-    } catch (error) {
-      if (!hasErrorCode(error, 'EEXIST')) throw error;
-    }
-  }
 }
