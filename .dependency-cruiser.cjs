@@ -51,7 +51,8 @@ module.exports = {
   options: {
     parser: 'swc',
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^(packages|apps)/[^/]+/dist/' },
+    // Its parser cannot read JSX.
+    exclude: { path: ['^(packages|apps)/[^/]+/dist/', '\\.tsx$'] },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
       conditionNames: ['dymploy-source', 'node', 'import', 'require', 'default'],
