@@ -2,6 +2,17 @@ packages:
   - packages/*
   - apps/*
 
+# What the root's tests and scripts import. npm reads the root's package.json, and refuses `workspace:` there.
+packageExtensions:
+  dymploy:
+    dependencies:
+      "@dymploy/client": workspace:*
+      "@dymploy/config": workspace:*
+      "@dymploy/manifest": workspace:*
+      "@dymploy/testkit": workspace:*
+
+pnpmfile: scripts/pnpm-hooks.cjs
+
 onlyBuiltDependencies:
   - better-sqlite3
   - esbuild

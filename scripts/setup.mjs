@@ -1,18 +1,10 @@
-// Installs the dependencies when they are missing or older than the lock file.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+// Installs the dependencies when they are missing or do not match the lock file.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isInstalledByNpm, isSetUp, pnpm, root } from './pnpm.mjs';
 
-const root = new URL('..', import.meta.url);
-const read = (path) => readFileSync(new URL(path, root), 'utf8');
-const installedLock = 'node_modules/.pnpm/lock.yaml';
-
-if (!existsSync(new URL(installedLock, root)) || read(installedLock) !== read('pnpm-lock.yaml')) {
+if (!isSetUp()) {
   console.error('Installing dependencies. The first time may compile SQLite, which takes a minute or two.');
-  const { packageManager } = JSON.parse(read('package.json'));
-  const { status } = spawnSync(
-    'npx',
-    ['--yes', packageManager, 'install', '--frozen-lockfile', '--config.confirmModulesPurge=false'],
-    { cwd: root, stdio: ['ignore', 2, 2] },
-  );
-  process.exitCode = status ?? 1;
+  if (isInstalledByNpm()) rmSync(join(root, 'node_modules'), { recursive: true });
+  pnpm(['install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false']);
 }

@@ -1,9 +1,10 @@
 // Bundles the command and the daemon into dist/.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { dashboardDefine } from '@dymploy/dashboard/bundle';
 import { build } from 'esbuild';
 import { QUICK_COMMANDS } from './bin/quick.js';
+import { noticesFor } from './notices.mjs';
 
 const root = import.meta.dirname;
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -78,3 +79,8 @@ for (const name of readdirSync(join(root, 'dist'))) {
   const isCurrent = results.some(({ metafile }) => metafile.outputs[`dist/${name}`]);
   if (!isCurrent) rmSync(join(root, 'dist', name), { recursive: true, force: true });
 }
+
+const inputs = results.flatMap(({ metafile }) =>
+  Object.keys(metafile.inputs).map((path) => join(root, path)),
+);
+writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesFor(inputs));
