@@ -14,6 +14,8 @@ export const pseudoTerminal = fromDebian(['script'], ['bsdutils']);
 export interface CliOptions {
   /** Over the test's own environment; `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
+  /** An installed `dymploy` to run, in place of the checkout's. */
+  executable?: string;
   cwd?: string;
   input?: string;
   /** Runs it under a pseudo-terminal: stderr then arrives in stdout, and lines end in CRLF. */
@@ -57,7 +59,7 @@ export function commandLine(args: string[]): string {
 
 function invocation(
   args: string[],
-  { env, cwd, terminal }: CliOptions,
+  { env, cwd, terminal, executable }: CliOptions,
 ): [string, string[], { cwd?: string; env: NodeJS.ProcessEnv }] {
   const neutral = {
     DYMPLOY_CONFIG: undefined,
@@ -66,6 +68,7 @@ function invocation(
     SUDO_USER: undefined,
   };
   const settings = { cwd, env: { ...process.env, ...neutral, TERM: 'xterm', SHELL: '/bin/sh', ...env } };
+  if (executable) return [executable, args, settings];
   return terminal
     ? ['script', ['-qefc', `exec ${commandLine(args)}`, '/dev/null'], settings]
     : [process.execPath, [EXECUTABLE, ...args], settings];

@@ -16,12 +16,14 @@ export interface DaemonOptions {
   /** Merged over a working configuration: maps key by key, lists whole; `undefined` removes a key. */
   config?: Settings;
   env?: NodeJS.ProcessEnv;
+  /** An installed `dymploy` to run, in place of the checkout's. */
+  executable?: string;
 }
 
 export type TestDaemon = Awaited<ReturnType<typeof startDaemon>>;
 
 /** The built daemon, on a `git` provider whose policy allows everything of the owner `acme`. */
-export async function startDaemon({ config = {}, env }: DaemonOptions = {}) {
+export async function startDaemon({ config = {}, env, executable }: DaemonOptions = {}) {
   const folder = scratchFolder('daemon');
   const configPath = join(folder, 'config.yaml');
   const repositories = join(folder, 'git');
@@ -48,7 +50,7 @@ export async function startDaemon({ config = {}, env }: DaemonOptions = {}) {
   }
 
   async function start(): Promise<void> {
-    running = startDymploy(['serve', '--config', configPath], { env });
+    running = startDymploy(['serve', '--config', configPath], { env, executable });
     const { child } = running;
     const hasExited = () => child.exitCode !== null || child.signalCode !== null;
     const answers = async () =>
@@ -71,7 +73,7 @@ export async function startDaemon({ config = {}, env }: DaemonOptions = {}) {
     repositories,
     client,
     writeConfig,
-    cli: (...args: string[]) => dymploy([...args, '--socket', socket], { env }),
+    cli: (...args: string[]) => dymploy([...args, '--socket', socket], { env, executable }),
     /** The current `dymploy serve`. */
     process: () => running,
     /** The end of its log, across restarts. */

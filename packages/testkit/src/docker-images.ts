@@ -72,7 +72,7 @@ export async function makeImage(docker: Docker, name: string, recipe: Recipe): P
   );
 }
 
-function hasImage(docker: Docker, name: string): Promise<boolean> {
+export function hasImage(docker: Docker, name: string): Promise<boolean> {
   return docker
     .getImage(name)
     .inspect()

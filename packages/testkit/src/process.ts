@@ -1,4 +1,10 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import {
+  type ChildProcess,
+  type ExecFileOptions,
+  execFile,
+  type SpawnOptions,
+  spawn,
+} from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -35,6 +41,15 @@ export function startProcess(program: string, args: string[], options: SpawnOpti
       return exited.finally(() => clearTimeout(timer));
     },
   };
+}
+
+/** Runs a program to its end and resolves to its stdout. A failure shows all that it printed. */
+export function output(program: string, args: string[], options: ExecFileOptions = {}): Promise<string> {
+  return new Promise((resolve, reject) => {
+    execFile(program, args, { maxBuffer: 2 ** 26, ...options, encoding: 'utf8' }, (error, stdout) =>
+      error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve(stdout),
+    );
+  });
 }
 
 export async function freePort(): Promise<number> {

@@ -6,7 +6,8 @@ import { delimiter, join } from 'node:path';
 /** Something that a suite needs of the machine. Resolves to why it cannot be had, with the way to get it. */
 export type Requirement = () => string | undefined;
 
-const CACHE = join(homedir(), '.cache', 'dymploy-tests');
+/** What the tests keep between runs. */
+export const CACHE = join(homedir(), '.cache', 'dymploy-tests');
 const condaPrefix = (name: string) => join(CACHE, name);
 
 export const isRoot = process.getuid?.() === 0;
