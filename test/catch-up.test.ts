@@ -73,3 +73,14 @@ test('with no secret there is no hook, polling builds what moves, and status nam
   expect(built.commit).not.toBe(before);
   expect(await unreachable()).toBeUndefined();
 });
+
+test('a repository that was missing at start is no longer unreachable after its first push', async () => {
+  const policy = [{ ...allowAll()[0], repositories: ['shop'] }];
+  const daemon = await scenario({
+    config: { runner: { kind: 'dryrun' }, policy, webhooks: { git: { poll_interval: '1h' } } },
+  });
+  await until('the report', async () => (await daemon.client.status()).unreachable);
+  await daemon.run(daemon.repository());
+  await until('the report to go', async () => !(await daemon.client.status()).unreachable, 40_000);
+  expect(daemon.output()).toMatch(/msg="job finished" run="git\/acme\/shop #1" .*outcome="succeeded/);
+});

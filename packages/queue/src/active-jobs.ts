@@ -1,4 +1,4 @@
-import { isFinished, type Job, messageOf } from '@dymploy/core';
+import { isFinished, type Job, messageOf, runName } from '@dymploy/core';
 import type { QueueEvent, QueueOptions } from './contract.ts';
 import type { StoredJob } from './job-table.ts';
 import { createJobLog, type JobLog } from './log/job-log.ts';
@@ -78,9 +78,11 @@ export class ActiveJobs<Input> {
     if (active.run) this.counts.running--;
     this.byId.delete(active.job.id);
     const log = active.run?.log ?? this.#openLog(active);
-    say(log, `job finished: ${outcomeOf(active.job)}`);
+    const { job } = active;
+    say(log, `job finished: ${outcomeOf(job)}`);
     log.close();
-    this.emit({ type: 'finished', job: active.job });
+    this.#options.logger.info({ run: runName(job), job: job.id, outcome: outcomeOf(job) }, 'job finished');
+    this.emit({ type: 'finished', job });
   }
 
   #openLog(active: ActiveJob<Input>): JobLog {

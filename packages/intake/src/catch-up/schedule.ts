@@ -103,7 +103,10 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
     },
     /** Makes sure that it is polled from now on. At once, since only what moves after the first listing is built. */
     track(repository: Repository): void {
-      if (!tracked.has(repositoryKey(repository))) pollWithin(repository, 0);
+      const entry = tracked.get(repositoryKey(repository));
+      if (!entry) pollWithin(repository, 0);
+      // A push shows that it is back, so the long wait after a failure is cut short.
+      else if (entry.poller.failure) pollWithin(repository, SECOND);
     },
     hurry: (repository: Repository) => pollWithin(repository, SOON),
     unreachable: (): UnreachableRepository[] =>
