@@ -3,21 +3,11 @@ import { createHmac, randomUUID } from 'node:crypto';
 import type { Job } from '@dymploy/core';
 import { onTestFailed, onTestFinished } from 'vitest';
 import { type DaemonOptions, startDaemon } from './daemon.ts';
-import { TEST_IMAGE } from './docker.ts';
 import { until } from './process.ts';
 
+export { allowAll, project } from './project.ts';
+
 type Repository = { name: string; push(files?: Record<string, string>, message?: string): string };
-
-export const allowAll = (provider = 'git') => [
-  { provider, owner: 'acme', repositories: ['*'], branches: ['*'], tags: ['*'] },
-];
-
-/** The files of a commit with this manifest. A step may be given as its script alone. */
-export function project(steps: (string | object)[], { build = {}, ...rest }: Record<string, object> = {}) {
-  const entries = steps.map((step) => (typeof step === 'string' ? { run: step } : step));
-  const manifest = { version: 1, build: { image: { from: TEST_IMAGE }, steps: entries, ...build }, ...rest };
-  return { 'dymploy.yaml': JSON.stringify(manifest, null, 2) };
-}
 
 /** Stops a service when the current test ends. */
 export async function forThisTest<Service extends { stop(): unknown }>(

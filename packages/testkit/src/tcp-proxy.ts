@@ -12,6 +12,9 @@ export interface TcpProxy {
   cut(): void;
   /** Cuts once, when this many more bytes have been passed on. */
   cutAfter(bytes: number): void;
+  /** Freezes once, when at least this many more bytes have been passed on. */
+  freezeAfter(bytes: number): void;
+  isFrozen(): boolean;
   stop(): Promise<void>;
 }
 
@@ -23,6 +26,7 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
   let frozen: Promise<void> | undefined;
   let release = () => {};
   let allowance = Infinity;
+  let untilFrozen = Infinity;
 
   function forward(from: Socket, to: Socket): void {
     let queue = Promise.resolve();
@@ -49,6 +53,8 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
         });
         allowance -= chunk.length;
         if (allowance <= 0) cut();
+        untilFrozen -= chunk.length;
+        if (untilFrozen <= 0) freeze();
       });
     });
   }
@@ -61,6 +67,13 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 
+  function freeze(): void {
+    untilFrozen = Infinity;
+    frozen ??= new Promise((resolve) => {
+      release = resolve;
+    });
+  }
+
   function cut(): void {
     allowance = Infinity;
     for (const socket of sockets) socket.destroy();
@@ -68,11 +81,11 @@ export async function startTcpProxy(targetPort: number, { latency = 0 } = {}): P
 
   return {
     port: (server.address() as AddressInfo).port,
-    freeze() {
-      frozen ??= new Promise((resolve) => {
-        release = resolve;
-      });
+    freeze,
+    freezeAfter(bytes) {
+      untilFrozen = bytes;
     },
+    isFrozen: () => !!frozen,
     thaw() {
       frozen = undefined;
       release();
