@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { dashboardDefine } from '@dymploy/dashboard/bundle';
 import { build } from 'esbuild';
+import { noticesFor } from '../../scripts/notices.mjs';
 import { QUICK_COMMANDS } from './bin/quick.js';
-import { noticesFor } from './notices.mjs';
 
 const root = import.meta.dirname;
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -14,6 +14,7 @@ const NATIVE = ['better-sqlite3', 'ssh2'];
 /** Libraries look for these, and do without. */
 const OPTIONAL = ['bufferutil', 'utf-8-validate', 'cpu-features', 'typescript'];
 
+const browserInputs = [];
 const shared = {
   absWorkingDir: root,
   entryPoints: ['src/main.ts'],
@@ -43,7 +44,7 @@ const whole = {
   // What bundled CommonJS code expects to find.
   define: {
     ...shared.define,
-    ...(await dashboardDefine()),
+    ...(await dashboardDefine(browserInputs)),
     __dirname: 'import.meta.dirname',
     __filename: 'import.meta.filename',
   },
@@ -83,4 +84,4 @@ for (const name of readdirSync(join(root, 'dist'))) {
 const inputs = results.flatMap(({ metafile }) =>
   Object.keys(metafile.inputs).map((path) => join(root, path)),
 );
-writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesFor(inputs));
+writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesFor([...inputs, ...browserInputs]));

@@ -7,7 +7,7 @@ export function noticesFor(files) {
     files.flatMap((file) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
   );
   const notices = [...new Set([...folders].map(noticeOf))].sort();
-  return ['dymploy contains these libraries.\n', ...notices].join(`\n${'='.repeat(80)}\n`);
+  return ['This package contains these libraries.\n', ...notices].join(`\n${'='.repeat(80)}\n`);
 }
 
 function noticeOf(folder) {
