@@ -109,7 +109,7 @@ export interface EarlierJob {
   revision: Revision;
   /** Its input, if it had no build. */
   task?: DeployTask;
-  /** Its own `SelectRequest.repeats`. */
+  /** Its own `SelectRequest.repeats`, or its task's. */
   repeats?: number;
 }
 
@@ -144,6 +144,8 @@ interface TaskOn {
 export interface RedeployTask extends TaskOn {
   kind: 'retry' | 'promote';
   force: boolean;
+  /** Of a retry: the place of its artifact among the runs, which a rebuild of that commit keeps. */
+  repeats?: number;
   /** Who promoted it, and by target the time of the lock that they saw. A later lock still holds. */
   approval?: { by: string; lifts: Record<string, string> };
 }

@@ -31,19 +31,18 @@ export async function planRetry(
   if (source && unfinished.length) retry = { kind: 'retry', ...task, source, targets: unfinished, force };
   else if (task && (!job.details || task.kind === 'promote')) retry = { ...task, force };
 
-  if (retry) await verifyRedeploy(services, retry, revision);
-  else if (!force) await refuseOlderBuild(services, earlier);
-  return retry;
+  if (retry) return { ...retry, repeats: (await verifyRedeploy(services, retry, revision)).build.order };
+  if (!force) await refuseOlderBuild(services, earlier);
+  return undefined;
 }
 
-/** A run that never reached its targets is judged by those that its ref is live on; `select` has the last word. */
+/** A job that does not list all its targets is judged by those that its ref is live on; `select` has the last word. */
 async function refuseOlderBuild(services: Services, earlier: EarlierJob): Promise<void> {
-  const { job, revision, repeats = job.number } = earlier;
+  const { job, revision, task, repeats = job.number } = earlier;
   const reached = namesIn(earlier, ['succeeded']);
   for (const { target, history } of await services.ledger.list(revision)) {
-    const concerned = job.details
-      ? reached.includes(target)
-      : liveRun(history)?.revision.ref === revision.ref;
+    const concerned =
+      job.details && !task ? reached.includes(target) : liveRun(history)?.revision.ref === revision.ref;
     if (!concerned || (await holdReason(services, revision, target))) continue;
     await refuseGoingBack(services, target, { order: repeats, revision });
   }

@@ -5,7 +5,7 @@ import { isFinished, type Job, type Revision, runName, UserError } from '@dymplo
 import type { NewJob } from '@dymploy/queue';
 import type { Caller } from '../audit.ts';
 import { inheritedOrigin } from '../control-plane/inherited-claim.ts';
-import { isRehearsal, type JobInput, newJob } from '../job-input.ts';
+import { isRehearsal, type JobInput, newJob, type Work } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 import type { Wiring } from '../wiring.ts';
 import { queuePlanned, queueTask } from './deploy-tasks.ts';
@@ -40,7 +40,7 @@ export function jobOperations(parts: Parts) {
       );
     }
     const { revision, work } = input;
-    const repeats = work.type === 'build' ? work.repeats : undefined;
+    const repeats = repeatedRun(work);
     const earlier = { job, revision, repeats, task: work.type === 'deploy' ? work.task : undefined };
     const task = isRehearsal(job.kind) ? undefined : await rollouts.planRetry(earlier, { force });
     const extras = { retryOf: id, origin: inheritedOrigin(job) };
@@ -112,4 +112,9 @@ export function jobOperations(parts: Parts) {
         });
     },
   };
+}
+
+function repeatedRun(work: Work): number | undefined {
+  if (work.type === 'build') return work.repeats;
+  return work.type === 'deploy' && work.task.kind === 'retry' ? work.task.repeats : undefined;
 }
