@@ -8,13 +8,13 @@ import { SSHD, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { expect, test } from 'vitest';
 
-async function setUp(targets, deploy = {}) {
+async function setUp(targets, deploy = {}, config = {}) {
   const sshd = await forThisTest(startSshd());
   const entries = Object.entries(targets).map(([name, more]) => [
     name,
     { ...sshd.settings, allow: allowAll(), ...more },
   ]);
-  const daemon = await scenario({ config: { targets: Object.fromEntries(entries) } });
+  const daemon = await scenario({ config: { targets: Object.fromEntries(entries), ...config } });
   const shop = daemon.repository();
   const plan = { targets: entries.map(([name]) => ({ name, release_dir: name })), release: {}, ...deploy };
   const files = (version, build = 'true') => ({
@@ -111,6 +111,40 @@ suiteNeeding([SSHD], 'deployment commands', () => {
     expect(live('b')).toBe('3');
     const rebuilt = await daemon.ended(await daemon.client.retry(retried.id));
     expect(rebuilt.details.targets.map(({ name }) => name)).toEqual(['a', 'b']);
+  });
+
+  test('the retry of a retry is as old as the run that they repeat', async () => {
+    const steps = [{ run: 'test ! -e "$HOME/$DYMPLOY_TARGET.down"' }];
+    const { sshd, daemon, live, ship } = await setUp({ a: {}, b: {} }, { steps });
+    writeFileSync(join(sshd.home, 'b.down'), '');
+    const [first] = [await ship('1'), await ship('2')];
+    rmSync(join(sshd.home, 'b.down'));
+    const retried = await daemon.ended(await daemon.client.retry(first.id));
+    expect(await daemon.cli('retry', retried.id, '-f')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('target a has the newer run #2'),
+    });
+    expect([live('a'), live('b')]).toEqual(['2', '1']);
+  });
+
+  test('waiting promotions outlast coalescing and the history bounds', async () => {
+    const queue = { on_busy: 'coalesce', max_concurrent: 1 };
+    const approval = true;
+    const { daemon, live, ship } = await setUp({ a: { approval }, b: { approval } }, {}, { queue });
+    const [first] = [await ship('1'), await ship('2'), await ship('3')];
+    const blocker = await daemon.jobAt(daemon.repository('other').push(project(['echo up; sleep 600'])));
+    await daemon.printed(blocker, 'up');
+    const behind = await daemon.jobAt(daemon.repository('third').push(project(['echo up; sleep 600'])));
+    const promotions = [];
+    for (const target of ['a', 'b']) promotions.push(await daemon.client.promote(first.id, { target }));
+
+    daemon.writeConfig({ queue: { keep_jobs: 1 } });
+    await daemon.restart();
+    await until('the clean-up', async () => !(await daemon.client.jobs()).some(({ number }) => number === 2));
+    expect((await daemon.client.job(first.id)).number).toBe(1);
+    await daemon.client.abort(behind.id);
+    for (const promotion of promotions) expect((await daemon.ended(promotion)).state).toBe('succeeded');
+    expect([live('a'), live('b')]).toEqual(['1', '1']);
   });
 
   test('secrets are delivered, masked, seen to drift, and changed without a build', async () => {

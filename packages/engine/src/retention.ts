@@ -38,7 +38,13 @@ function cleanUps({
   const { rollouts, layout } = workshop;
   const { config } = workshop.wiring();
   const spared = async () => {
-    const needed = queue.active().flatMap(({ job }) => [job.id, job.retry_of ?? job.id]);
+    const needed = queue
+      .active()
+      .flatMap(({ job, input: { work } }) => [
+        job.id,
+        job.retry_of ?? job.id,
+        work.type === 'deploy' ? work.task.source : job.id,
+      ]);
     return new Set([...needed, ...(await rollouts.sparedJobs())]);
   };
   return {

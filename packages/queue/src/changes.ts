@@ -40,7 +40,7 @@ export function createChanges<Input>(
     else if (job.urgent) return [];
     else if (settings.on_busy === 'reject') refuseIfBusy(table.rivalsOf(write, job, 1)[0]?.job);
     // A retry is of an older commit, so it must not take the place of a push.
-    else if (settings.on_busy === 'coalesce' && !job.retryOf) {
+    else if (settings.on_busy === 'coalesce' && !job.retryOf && !job.distinct) {
       displaced = table.rivalsOf(write, job).filter((rival) => waits(rival) && !rival.ticket.urgent);
     }
     if (!job.urgent && !displaced.some(waits) && active.counts.queued + arriving >= settings.max_pending) {

@@ -75,6 +75,8 @@ export interface NewJob<Input> {
   urgent?: boolean;
   /** Aborts the waiting and running jobs of the same name, ref and kind, whatever `on_busy` says. */
   supersedes?: boolean;
+  /** Does other work than the jobs of its name, ref and kind, so `coalesce` lets it replace none. */
+  distinct?: boolean;
 }
 
 export interface JobFilter {

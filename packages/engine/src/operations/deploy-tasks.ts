@@ -20,7 +20,9 @@ export async function queueTask(
 ): Promise<Job> {
   const { revision, work } = input;
   const urgent = work.task.kind === 'rollback';
-  const job = await parts.intake.admit(revision, newJob(kind, input, { ...extras, urgent }));
+  // Two promotions of one ref may be for different targets.
+  const distinct = work.task.kind === 'promote';
+  const job = await parts.intake.admit(revision, newJob(kind, input, { ...extras, urgent, distinct }));
   await parts.workshop.rollouts.queued(work.task, revision);
   if (urgent) await makeWayFor(parts, job, repositoryKey(revision));
   return job;
