@@ -67,7 +67,7 @@ catalogs:
       specifier: ^2.9.1
       version: 2.9.1
 
-packageExtensionsChecksum: sha256-zsY57BBP6N9Wn1az79JmVyAY82ID28fosMNieSpP6Ak=
+packageExtensionsChecksum: sha256-IiNCZyWuUZQRKnCZNHhc2+ugwwUtIncuD/bj5ds++uw=
 
 pnpmfileChecksum: sha256-a+PRzs7+VV819hLnH+gU4nxggnO9TkRQ8NT5Fi1zbOQ=
 
@@ -81,6 +81,9 @@ importers:
       '@dymploy/config':
         specifier: workspace:*
         version: link:packages/config
+      '@dymploy/core':
+        specifier: workspace:*
+        version: link:packages/core
       '@dymploy/manifest':
         specifier: workspace:*
         version: link:packages/manifest
@@ -100,6 +103,9 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
+      '@octokit/webhooks-examples':
+        specifier: ^7.6.1
+        version: 7.6.1
       '@swc/core':
         specifier: ^1.16.32
         version: 1.16.32
@@ -133,6 +139,9 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       vitest:
         specifier: ^4.0.0
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))

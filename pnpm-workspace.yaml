@@ -8,6 +8,7 @@ packageExtensions:
     dependencies:
       "@dymploy/client": workspace:*
       "@dymploy/config": workspace:*
+      "@dymploy/core": workspace:*
       "@dymploy/manifest": workspace:*
       "@dymploy/testkit": workspace:*
 

@@ -18,6 +18,8 @@ export interface CliOptions {
   executable?: string;
   cwd?: string;
   input?: string;
+  /** For Node itself, such as `--cpu-prof`. Not with `terminal` or `executable`. */
+  nodeFlags?: string[];
   /** Runs it under a pseudo-terminal: stderr then arrives in stdout, and lines end in CRLF. */
   terminal?: boolean;
 }
@@ -59,7 +61,7 @@ export function commandLine(args: string[]): string {
 
 function invocation(
   args: string[],
-  { env, cwd, terminal, executable }: CliOptions,
+  { env, cwd, terminal, executable, nodeFlags = [] }: CliOptions,
 ): [string, string[], { cwd?: string; env: NodeJS.ProcessEnv }] {
   const neutral = {
     DYMPLOY_CONFIG: undefined,
@@ -71,5 +73,5 @@ function invocation(
   if (executable) return [executable, args, settings];
   return terminal
     ? ['script', ['-qefc', `exec ${commandLine(args)}`, '/dev/null'], settings]
-    : [process.execPath, [EXECUTABLE, ...args], settings];
+    : [process.execPath, [...nodeFlags, EXECUTABLE, ...args], settings];
 }

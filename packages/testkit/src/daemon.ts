@@ -16,6 +16,7 @@ export interface DaemonOptions {
   /** Merged over a working configuration: maps key by key, lists whole; `undefined` removes a key. */
   config?: Settings;
   env?: NodeJS.ProcessEnv;
+  nodeFlags?: string[];
   /** An installed `dymploy` to run, in place of the checkout's. */
   executable?: string;
 }
@@ -23,7 +24,7 @@ export interface DaemonOptions {
 export type TestDaemon = Awaited<ReturnType<typeof startDaemon>>;
 
 /** The built daemon, on a `git` provider whose policy allows everything of the owner `acme`. */
-export async function startDaemon({ config = {}, env, executable }: DaemonOptions = {}) {
+export async function startDaemon({ config = {}, env, executable, nodeFlags }: DaemonOptions = {}) {
   const folder = scratchFolder('daemon');
   const configPath = join(folder, 'config.yaml');
   const repositories = join(folder, 'git');
@@ -50,7 +51,7 @@ export async function startDaemon({ config = {}, env, executable }: DaemonOption
   }
 
   async function start(): Promise<void> {
-    running = startDymploy(['serve', '--config', configPath], { env, executable });
+    running = startDymploy(['serve', '--config', configPath], { env, executable, nodeFlags });
     const { child } = running;
     const hasExited = () => child.exitCode !== null || child.signalCode !== null;
     const answers = async () =>
