@@ -1,0 +1,19 @@
+# A book, published to the folder handbook/ of a bucket. Only the files that changed are uploaded.
+version: 1
+
+build:
+  image:
+    from: node:22
+  steps:
+    - run: npm ci
+    - run: npm run build # writes _book/
+
+artifact:
+  name: handbook
+  paths: [_book/*]
+  exclude: ["*.map"]
+
+deploy:
+  target: books
+  path: handbook
+  when: { branches: [main] }
