@@ -1,7 +1,7 @@
 import { counted, type LogEntry, type StepTiming } from '@dymploy/core';
 import { Icon } from '../parts/icons.tsx';
 import { Mark } from '../parts/state.tsx';
-import { Text } from '../parts/words.tsx';
+import { Text, titleOf } from '../parts/words.tsx';
 import { took } from '../time.ts';
 import { LINE_HEIGHT, type Placed } from './layout.ts';
 import { Line } from './line.tsx';
@@ -24,15 +24,22 @@ export function BlockView({
   current,
   onToggle,
 }: Props) {
+  const isEmpty = block.lines.length === 0;
   const lines = open ? block.lines.slice(...rows) : [];
   return (
     <div class="block">
       {step && (
-        <button type="button" class="header" aria-expanded={open} onClick={onToggle}>
+        <button
+          type="button"
+          class="header"
+          disabled={isEmpty}
+          aria-expanded={open && !isEmpty}
+          onClick={onToggle}
+        >
           <Icon shape={open ? 'down' : 'right'} />
           <Mark state={step.state} />
-          <Text>{step.target ? `${step.target}: ${step.name}` : step.name}</Text>
-          <span class="count">{block.lines.length > 0 && counted(block.lines.length, 'line')}</span>
+          <Text>{step.target ? `${step.target} · ${titleOf(step)}` : titleOf(step)}</Text>
+          <span class="count">{!isEmpty && counted(block.lines.length, 'line')}</span>
           <span class="figure">{took(step)}</span>
         </button>
       )}

@@ -42,7 +42,8 @@ export function Toolbar({ summary, result, onSearch, onMove, onOpenAll, onEnd }:
         ref={field}
         type="search"
         aria-label="Search the log"
-        placeholder="Search  /"
+        placeholder="Search"
+        aria-keyshortcuts="/"
         maxLength={200}
         onInput={({ currentTarget }) => onSearch(currentTarget.value)}
         onKeyDown={({ key, shiftKey }) => key === 'Enter' && onMove(shiftKey ? -1 : 1)}

@@ -4,9 +4,10 @@ import { api, Refusal } from '../api.ts';
 import { failingStep } from '../log/fold.ts';
 import { LogView } from '../log/log-view.tsx';
 import { Notice, Page } from '../parts/page.tsx';
+import { isBuild } from '../parts/runs.tsx';
 import { Badge } from '../parts/state.tsx';
 import { Timeline } from '../parts/timeline.tsx';
-import { Commit, Ref, RepositoryName, Text, When } from '../parts/words.tsx';
+import { Commit, Ref, RepositoryName, Text, titleOf, When } from '../parts/words.tsx';
 import { usePolling } from '../polling.ts';
 import { HOME, jobLink, repositoryLink } from '../router.ts';
 import { took } from '../time.ts';
@@ -58,7 +59,7 @@ function Summary({ job }: { job: Job }) {
         <p class="facts muted">
           <Ref name={job.ref} />
           <Commit id={job.commit} />
-          <span>{job.kind}</span>
+          <span>{isBuild(job) ? `${job.kind} runner` : job.kind}</span>
           {job.retry_of && <a href={jobLink(job.retry_of)}>retry of an earlier run</a>}
           {builtBy && builtBy !== job.id && <a href={jobLink(builtBy)}>artifact of an earlier run</a>}
           {waited >= SECOND && <span>waited {formatDuration(waited)}</span>}
@@ -84,7 +85,7 @@ function Verdict({ job, onChoose }: { job: Job; onChoose(step: number): void }) 
           <>
             {' at '}
             <button type="button" class="link" onClick={() => onChoose(index)}>
-              <Text>{step.name}</Text>
+              <Text>{titleOf(step)}</Text>
             </button>
             {step.target && ` on ${step.target}`}
           </>

@@ -33,7 +33,11 @@ function targetNotices({ repository, target, state, held, lock }: TargetReleases
       </Notice>
     ),
     held && (
-      <Notice tone="warn" shape="pause" command={`dymploy promote ${held.job} --target ${target}`}>
+      <Notice
+        tone="warn"
+        shape="pause"
+        command={`dymploy promote ${repository}#${held.number} --target ${target}`}
+      >
         Run <RunLink run={held} /> waits for promotion to {place}.
       </Notice>
     ),

@@ -11,7 +11,7 @@ const CEILINGS = [SECOND, MINUTE, HOUR].flatMap((unit) =>
 );
 const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** A bar for each of these runs, which come newest first: height is duration, and the mark on top the outcome. */
+/** A bar for each of these runs, which come newest first: height is duration, and any that has not succeeded is marked. */
 export function Plot({ runs }: { runs: Job[] }) {
   const shown = runs.toReversed();
   const [chosen, choose] = useState<string>();
@@ -43,7 +43,7 @@ export function Plot({ runs }: { runs: Job[] }) {
               onFocus={() => choose(run.id)}
               onKeyDown={moveFocus}
             >
-              <Mark state={run.state} />
+              {run.state !== 'succeeded' && <Mark state={run.state} />}
               <span
                 class={`bar ${toneOf(run.state)}`}
                 style={{ height: `${((durationOf(run) ?? 0) / ceiling) * 100}%` }}

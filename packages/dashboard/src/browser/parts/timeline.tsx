@@ -1,7 +1,7 @@
 import { formatDuration, type Job } from '@dymploy/core';
 import { durationOf, took } from '../time.ts';
 import { Badge, Mark, toneOf } from './state.tsx';
-import { Text } from './words.tsx';
+import { Text, titleOf } from './words.tsx';
 
 /** The build's steps, then each target's, on one axis. `onChoose` gets the place of a step in `job.steps`. */
 export function Timeline({ job, onChoose }: { job: Job; onChoose(step: number): void }) {
@@ -43,11 +43,11 @@ export function Timeline({ job, onChoose }: { job: Job; onChoose(step: number): 
                     <button
                       type="button"
                       class="step"
-                      title={`${step.phase}: ${step.name}, ${formatDuration(step.offset)} into the run`}
+                      title={`${titleOf(step)}, ${formatDuration(step.offset)} into the run`}
                       onClick={() => onChoose(step.index)}
                     >
                       <Mark state={step.state} />
-                      <Text>{step.name}</Text>
+                      <Text>{titleOf(step)}</Text>
                       <span class="track">
                         {step.state !== 'skipped' && (
                           <span

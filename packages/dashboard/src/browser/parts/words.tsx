@@ -1,4 +1,4 @@
-import { type Release, safeLine, splitRef } from '@dymploy/core';
+import { type Release, type StepTiming, safeLine, splitRef } from '@dymploy/core';
 import { jobLink } from '../router.ts';
 import { ago, fullTime } from '../time.ts';
 import { Icon } from './icons.tsx';
@@ -47,4 +47,10 @@ export function RepositoryName({ name }: { name: string }) {
       {name.slice(cut)}
     </span>
   );
+}
+
+/** With its phase where the name alone could mislead, as for a step that is run again to undo. */
+export function titleOf({ name, phase }: StepTiming): string {
+  const isPlain = [name, 'build', 'steps', 'release'].includes(phase);
+  return isPlain ? name : `${phase.replaceAll('_', ' ')}: ${name}`;
 }
