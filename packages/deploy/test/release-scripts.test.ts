@@ -57,7 +57,8 @@ for (const tools of ['GNU', 'busybox']) {
         dir,
         run,
         read: (path: string) => fs.readFileSync(join(dir, path), 'utf8'),
-        inventory: () => readInventory(`a talkative profile${run(inspectScript(dir))}`),
+        inventory: (owner = 'git/acme/shop on target web') =>
+          readInventory(`a talkative profile${run(inspectScript(dir, owner))}`),
         unpack: (name: string, more = {}) =>
           run(unpackScript({ dir, name, archive, strip: 1, shared: [], ...more })),
       };
@@ -111,6 +112,15 @@ for (const tools of ['GNU', 'busybox']) {
       expect(inventory().releases).toEqual([]);
       unpack('two');
       expect(fs.readdirSync(join(dir, 'releases'))).toEqual(['two']);
+    });
+
+    test('a folder has one owner, until it is handed over', () => {
+      const { dir, inventory } = site();
+      inventory('first');
+      expect(() => inventory("it's another")).toThrow(`${dir} holds the releases of first`);
+      fs.unlinkSync(join(dir, '.dymploy/owner'));
+      inventory("it's another");
+      expect(() => inventory('first')).toThrow("of it's another");
     });
 
     test('a real folder named current is refused', () => {

@@ -1,5 +1,6 @@
 import { type Revision, UserError } from '@dymploy/core';
-import type { TargetPlan } from '@dymploy/deploy';
+import { keyPrefix, planFor, type TargetPlan } from '@dymploy/deploy';
+import type { DeployPlan } from '@dymploy/manifest';
 import { judge } from '@dymploy/policy';
 import { EXIT, JobFailure } from '@dymploy/runner-contract';
 import { fetchSecrets, type SecretsSource } from '@dymploy/secrets';
@@ -44,6 +45,20 @@ export function existingTarget({ findTarget }: Pick<Services, 'findTarget'>, nam
   const target = findTarget(name);
   if (target) return target;
   throw new Refusal(`there is no target ${name} in the server's configuration`, 'not_found');
+}
+
+/** What goes to one would be live on the other, whatever its lock or approval. A release folder guards itself. */
+export function refuseSharedBucketPath({ findTarget }: Services, plan: DeployPlan): void {
+  const owners = new Map<string, string>();
+  for (const { name } of plan.targets) {
+    const config = findTarget(name)?.config;
+    if (config?.kind !== 's3') continue;
+    const place = `${new URL(config.endpoint).origin}/${config.bucket}/${keyPrefix(planFor(plan, name).path)}`;
+    const other = owners.get(place);
+    if (other)
+      throw new Refusal(`targets ${other} and ${name} are one place in one bucket: give each its own path`);
+    owners.set(place, name);
+  }
 }
 
 export function checkScope(names: string[], allowedTargets: string[] | undefined): void {

@@ -3,7 +3,7 @@ import { ownerOf, planFor } from '@dymploy/deploy';
 import type { DeployPlan, DeployTarget } from '@dymploy/manifest';
 import { matchesPaths, matchesRef, needsPaths } from '@dymploy/policy';
 import type { RunContext } from '@dymploy/runner-contract';
-import { admit, checkScope, Refusal } from './admission.ts';
+import { admit, checkScope, Refusal, refuseSharedBucketPath } from './admission.ts';
 import type { Scope, Selection, SelectRequest, Target } from './contract.ts';
 import { holdReason, refuseGoingBack } from './gate.ts';
 import { liveRun } from './history.ts';
@@ -35,6 +35,7 @@ export async function select(
   );
 
   checkScope(due, request.allowedTargets);
+  if (due.length > 0) refuseSharedBucketPath(services, plan);
   const open = new Map<string, Target>();
   for (const name of due) {
     const target = admit(services, name, revision, planFor(plan, name));

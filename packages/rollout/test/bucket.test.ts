@@ -52,6 +52,17 @@ suiteNeeding([MINIO], 'a bucket', () => {
     expect((await site.liveSecrets()).code).toBe(4);
   });
 
+  test('two targets cannot share one path', async () => {
+    const site = await open();
+    site.targets.api = { ...site.targets.web, config: { ...site.targets.web.config, approval: true } };
+    const targets = ['web', { name: 'api', path: 'both/' }];
+    expect(await site.push({ path: 'both', targets }, { files: {} })).toMatchObject({
+      code: 4,
+      error: expect.stringContaining('web and api are one place'),
+    });
+    expect((await site.push({ targets }, { files: {} })).states).toEqual(['web succeeded', 'api held']);
+  });
+
   test('a refusing server is exit 8, and unreadable credentials a runner error', async () => {
     const wrong = await open({ credentials_file: secretFile('S3_ACCESS_KEY_ID=a\nS3_SECRET_ACCESS_KEY=b') });
     const log = expect.stringMatching(/target web failed in phase upload.*not touched/);

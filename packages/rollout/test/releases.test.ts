@@ -74,6 +74,18 @@ onMachines('atomic releases', (open) => {
     },
   );
 
+  test('a folder is never shared by two targets or two repositories, even at the same moment', async () => {
+    const site = await open();
+    const targets = ['web', 'api'].map((name) => ({ name, release_dir: site.work('web') }));
+    const both = await site.push({ targets, release: {}, max_parallel: 2 });
+    expect(both.error).toMatch(/holds the releases of git\/acme\/shop on target (web|api):.*not touched/);
+    const winner = targets.find(({ name }) => both.states.includes(`${name} succeeded`));
+    const alone = { targets: [winner], release: { keep: 1 } };
+    expect((await site.push(alone, { revision: { repo: 'blog' } })).error).toContain('holds the releases');
+    expect([site.read('web', 'current/version'), site.folders().length]).toEqual(['1', 1]);
+    expect((await site.push(alone, { revision: { owner: 'ACME' } })).code).toBe(0);
+  });
+
   test('a first release that fails stays linked, and is shown as failed', async () => {
     const site = await open();
     expect((await site.push(planOf('first', BAD_CHECK))).code).toBe(6);

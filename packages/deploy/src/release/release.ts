@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { repositoryKey } from '@dymploy/core';
 import type { ReleasePlan } from '@dymploy/manifest';
 import type { Staging } from '../staging.ts';
 import { attempt, runSteps } from '../steps.ts';
@@ -49,7 +50,9 @@ export class Release {
   }
 
   async inspect(signal: AbortSignal): Promise<void> {
-    this.#inventory = readInventory(await this.#visit.session.script(inspectScript(this.#dir), signal));
+    const { session, deployment } = this.#visit;
+    const owner = `${repositoryKey(deployment.version.revision)} on target ${deployment.target}`;
+    this.#inventory = readInventory(await session.script(inspectScript(this.#dir, owner), signal));
   }
 
   /** Unpacks it unless it is there, runs `before`, and switches. */

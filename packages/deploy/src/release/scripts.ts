@@ -4,6 +4,8 @@ import { shellQuote as quote } from '@dymploy/core';
 
 /** A file in here marks a release that has not passed its check. It is written before the release appears. */
 const UNPROVEN = '.dymploy/unproven';
+/** A link, since one call makes it whole or fails. Its text says whose folder this is. */
+const OWNER = '.dymploy/owner';
 const TRASH = '.dymploy/trash';
 const UNPACKING = 'releases/.unpacking';
 /** Tells these scripts' output from what a login profile prints. */
@@ -18,9 +20,16 @@ export interface Inventory {
   unproven: string[];
 }
 
-export function inspectScript(dir: string): string {
-  return `[ -d ${quote(dir)} ] || exit 0
+/** Claims the folder first: two owners would switch, prune and half unpack each other's releases. */
+export function inspectScript(dir: string, owner: string): string {
+  return `mkdir -p ${quote(`${dir}/.dymploy`)}
 cd ${quote(dir)}
+[ -L ${OWNER} ] || ln -s -- ${quote(owner)} ${OWNER} || [ -L ${OWNER} ]
+owner=$(readlink ${OWNER})
+if [ "$owner" != ${quote(owner)} ]; then
+  printf '%s holds the releases of %s: set another release.dir or release_dir, or hand it over by removing %s\\n' \\
+    "$PWD" "$owner" "$PWD/${OWNER}" >&2; exit 1
+fi
 if [ -e current ] && [ ! -L current ]; then
   printf '%s/current is not a symbolic link: move it away\\n' "$PWD" >&2; exit 1
 fi
