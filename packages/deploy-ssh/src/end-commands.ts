@@ -44,6 +44,8 @@ processes() {
   if [ -r /proc/self/stat ]; then
     for file in $(grep -l ${tagged} /proc/[0-9]*/cmdline); do
       case $file in /proc/$$/*) continue;; esac
+      # Logins may share a uid, as those of a container and its host do.
+      home=$(tr '\\0' '\\n' <"\${file%/*}/environ" | grep '^HOME=') && [ "$home" != "HOME=$HOME" ] && continue
       [ -O "$file" ] && read -r _ _ _ _ group _ <"\${file%/*}/stat" && echo "$group $(tr '\\0' ' ' <"$file")"
     done
   else

@@ -59,6 +59,16 @@ suiteNeeding([SSHD], 'faults', () => {
     },
   );
 
+  test("another login's commands are no leftovers, although it has the same uid and owner", async () => {
+    const [[one, other], owner] = [await Promise.all([serve(), serve()]), uniqueOwner()];
+    const step = start(await connect(one.settings, {}, owner), 'echo $$ >pid; sleep 100');
+    const pid = await pidIn(one, 'pid');
+    expect(await (await connect(other.settings, {}, owner)).endLeftovers(never)).toBe(0);
+    expect(isAlive(pid)).toBe(true);
+    step.abort();
+    await expect(step.done).rejects.toThrow('stopped');
+  });
+
   test('a stop on a frozen connection still ends the call', async () => {
     const { sshd, proxy, settings } = await behindProxy();
     const step = start(await connect(settings, { silence: 1500 }), 'echo $$ >pid; exec sleep 100');
