@@ -284,9 +284,6 @@ importers:
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
-      '@dymploy/policy':
-        specifier: workspace:*
-        version: link:../policy
       typebox:
         specifier: 'catalog:'
         version: 1.4.9
@@ -623,9 +620,6 @@ importers:
 
   packages/providers-gitea:
     dependencies:
-      '@dymploy/core':
-        specifier: workspace:*
-        version: link:../core
       '@dymploy/provider-contract':
         specifier: workspace:*
         version: link:../provider-contract
@@ -770,16 +764,15 @@ importers:
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 7.6.13
       better-sqlite3:
         specifier: 'catalog:'
         version: 12.11.1
       kysely:
         specifier: 'catalog:'
         version: 0.28.21
-    devDependencies:
-      '@types/better-sqlite3':
-        specifier: 'catalog:'
-        version: 7.6.13
 
   packages/testkit:
     dependencies:
