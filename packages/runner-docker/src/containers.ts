@@ -1,16 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
 import { UserError, unlessAborted } from '@dymploy/core';
+import type { Exit } from '@dymploy/runner-contract';
 import type { ContainerCreateOptions } from 'dockerode';
 import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
 import { ahead } from './helpers.ts';
 import { INSTANCE_LABEL, JOB_LABEL } from './settings.ts';
 import { closed, demultiplexer, messages, type Sink } from './streams.ts';
-
-export interface Exit {
-  code: number;
-  outOfMemory: boolean;
-}
 
 export interface Running {
   id: string;

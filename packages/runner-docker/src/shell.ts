@@ -1,7 +1,7 @@
 import { shellQuote, unlessAborted } from '@dymploy/core';
 import type { BuildStep } from '@dymploy/runner-contract';
+import { shellCommand } from '@dymploy/runner-contract';
 import { execScript } from './exec.ts';
-import { shellCommand } from './go-message.ts';
 import type { Job } from './job.ts';
 import { closed, demultiplexer } from './streams.ts';
 import type { Waiter } from './waiter.ts';

@@ -2,12 +2,12 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing, MIB } from '@dymploy/core';
 import type { BuildStep, Reporter } from '@dymploy/runner-contract';
+import { memoryNote, stepCommand, WORK } from '@dymploy/runner-contract';
 import type { HostConfig, MountSettings } from 'dockerode';
-import { stepCommand, WORK } from './go-message.ts';
 import type { Image } from './images.ts';
 import { confined } from './isolation.ts';
 import type { Job } from './job.ts';
-import { memoryNote, startWaiter, type Waiter, waiterOptions } from './waiter.ts';
+import { startWaiter, type Waiter, waiterOptions } from './waiter.ts';
 
 const HOLDER_MEMORY = 64 * MIB;
 

@@ -1,13 +1,11 @@
-import { formatMemory, KIB, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { KIB, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { GROUP_SIGNALS, goMessage, WAITER } from '@dymploy/runner-contract';
 import type { ContainerCreateOptions, HostConfig } from 'dockerode';
-import type { Exit, Running } from './containers.ts';
-import { GROUP_SIGNALS, goMessage, WAITER } from './go-message.ts';
+import type { Running } from './containers.ts';
 import type { Image } from './images.ts';
 import { stepUser } from './isolation.ts';
 import type { Job } from './job.ts';
 import type { Sink } from './streams.ts';
-
-const KILLED = 137;
 
 /** A started container whose shell waits for its command. */
 export interface Waiter extends Running {
@@ -57,12 +55,4 @@ export async function startWaiter(job: Job, id: string, image: Image): Promise<W
       running.input.write(goMessage(command));
     },
   };
-}
-
-/** What to say when a container that was not told to stop may have run out of memory. */
-export function memoryNote({ code, outOfMemory }: Exit, memory: number): string | undefined {
-  const limit = `the limit is ${formatMemory(memory)}`;
-  if (outOfMemory) return `ran out of memory: ${limit}`;
-  // The engine does not always report it before the exit.
-  return code === KILLED ? `was killed, most likely because it ran out of memory: ${limit}` : undefined;
 }

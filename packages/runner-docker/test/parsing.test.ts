@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { goMessage, stepCommand, WAITER } from '@dymploy/runner-contract';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { selectFiles } from '../src/dockerfile/selection.ts';
-import { goMessage, stepCommand, WAITER } from '../src/go-message.ts';
 import { demultiplexer } from '../src/streams.ts';
 
 const SEEDED = { seed: 1, numRuns: 60 };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { shellQuote, UserError } from '@dymploy/core';
-import type { BuildStep } from '@dymploy/runner-contract';
+import type { BuildStep } from './build-backend.ts';
 
 export const WORK = '/work';
 
