@@ -48,6 +48,8 @@ export interface Build {
   withoutLogins?: boolean;
   network: 'default' | 'none';
   limits: { cpus: number; memory: number; nofile?: number };
+  /** Milliseconds after which the caller stops the build, for a backend whose work could outlive a crash. */
+  timeout?: number;
   caches: { name: string; folder: string; path: string }[];
   services: BuildService[];
   /** Only the steps that will run, so that a backend may start them ahead. */

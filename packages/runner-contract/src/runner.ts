@@ -28,6 +28,8 @@ export const EXIT = {
   timeout: 124,
 } as const;
 
+const JOB_FAILURE = Symbol.for('dymploy.JobFailure');
+
 /** Ends a job with one of its documented exit codes. The message goes to the job's log. */
 export class JobFailure extends Error {
   override name = 'JobFailure';
@@ -36,5 +38,11 @@ export class JobFailure extends Error {
   constructor(exitCode: number, message: string) {
     super(message);
     this.exitCode = exitCode;
+    Object.defineProperty(this, JOB_FAILURE, { value: true });
+  }
+
+  /** A plugin has its own copy of this class, so `instanceof` goes by a mark that all copies share. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && JOB_FAILURE in value;
   }
 }
