@@ -1,5 +1,6 @@
 import {
   BuildParamsSchema,
+  ClusterParamsSchema,
   ConfigSchema,
   describeBounds,
   mustBeWritten,
@@ -13,6 +14,7 @@ export const REFERENCE_PAGES: Record<string, Schema[]> = {
   'docs/configuration.md': [
     ConfigSchema as Schema,
     { ...BuildParamsSchema, title: 'runner params' } as Schema,
+    { ...ClusterParamsSchema, title: 'kubernetes params' } as Schema,
   ],
 };
 

@@ -14,7 +14,15 @@ export * from './restart.ts';
 export * from './schema/config.ts';
 export type { ControlPlaneConfig } from './schema/control-plane.ts';
 export type { ApiConfig } from './schema/http.ts';
-export { type BuildParams, BuildParamsSchema, type CloneParams, CloneParamsSchema } from './schema/runner.ts';
+export { ClusterParamsSchema } from './schema/kubernetes.ts';
+export {
+  type BuildParams,
+  BuildParamsSchema,
+  type CloneParams,
+  CloneParamsSchema,
+  type ClusterParams,
+  KubernetesParamsSchema,
+} from './schema/runner.ts';
 export type { SinkConfig } from './schema/sinks.ts';
 export type { S3TargetConfig, SshTargetConfig, TargetConfig } from './schema/targets.ts';
 export type { WebhookConfig, WebhookKind } from './schema/webhooks.ts';

@@ -13,8 +13,15 @@ export const REGISTRY: Requirement = () => PROGRAM() ?? BUSYBOX();
 
 export type Registry = Awaited<ReturnType<typeof startRegistry>>;
 
+interface RegistryOptions {
+  login?: boolean;
+  host?: string;
+  /** Keeps its files here, so that `docker-registry serve <folder>/config` serves them in another namespace too. */
+  folder?: string;
+}
+
 /** Debian's registry, on the loopback address of the engine's own network namespace. */
-export async function startRegistry({ login = true, host }: { login?: boolean; host?: string } = {}) {
+export async function startRegistry({ login = true, host, folder }: RegistryOptions = {}) {
   const docker = await dockerClient(host);
   const program = findProgram('docker-registry') as string;
   const files = { 'etc/htpasswd': `${LOGIN.username}:${PASSWORD_HASH}\n` };
@@ -22,14 +29,15 @@ export async function startRegistry({ login = true, host }: { login?: boolean; h
   const address = `127.0.0.1:${await freePort()}`;
   const config = {
     version: '0.1',
-    storage: { filesystem: { rootdirectory: '/tmp/images' } },
+    storage: { filesystem: { rootdirectory: `${folder ?? '/tmp'}/images` } },
     http: { addr: address },
-    ...(login && { auth: { htpasswd: { realm: 'tests', path: '/etc/htpasswd' } } }),
+    ...(login && { auth: { htpasswd: { realm: 'tests', path: `${folder ?? ''}/etc/htpasswd` } } }),
   };
+  if (folder) writeFiles(folder, { ...files, config: JSON.stringify(config) });
   const container = await docker.createContainer({
     Image: IMAGE,
     Cmd: ['sh', '-c', `echo "$0" >/tmp/config; exec ${program} serve /tmp/config`, JSON.stringify(config)],
-    HostConfig: { NetworkMode: 'host' },
+    HostConfig: { NetworkMode: 'host', Binds: folder ? [`${folder}:${folder}`] : [] },
   });
   await container.start();
   await until('the registry', async () =>

@@ -3,6 +3,7 @@ import { type Static, type TSchema, Unsafe } from 'typebox';
 import { checked, choice, flag, integer, list, optional, section, text } from '../reading/builders.ts';
 import { readValue } from '../reading/read.ts';
 import { cpus, duration, memory, openFiles, targetName } from '../reading/values.ts';
+import { ClusterParamsSchema } from './kubernetes.ts';
 
 export const CloneParamsSchema = section({
   depth: integer({ default: 0, description: 'How many commits to fetch; 0 fetches the whole history.' }),
@@ -29,12 +30,21 @@ export const BuildParamsSchema = section({
   ),
 });
 
+export const KubernetesParamsSchema = checked(
+  section({ ...BuildParamsSchema.properties, ...ClusterParamsSchema.properties }),
+  ({ limits }, place) => {
+    if (limits.nofile) place.at('limits', 'nofile').report('a pod cannot be given this limit: leave it out');
+  },
+);
+
+export type ClusterParams = Static<typeof ClusterParamsSchema>;
 export type CloneParams = Static<typeof CloneParamsSchema>;
 export type BuildParams = Static<typeof BuildParamsSchema>;
 
 const PARAMS_BY_KIND = new Map<string, TSchema>([
   ['docker', BuildParamsSchema],
   ['host', BuildParamsSchema],
+  ['kubernetes', KubernetesParamsSchema],
   ['clone', CloneParamsSchema],
 ]);
 

@@ -1,0 +1,61 @@
+# What dymploy needs on a cluster: kubectl apply -f cluster.yaml
+# Keep the namespace for builds alone: whoever may create pods in it can read its secrets.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: dymploy-builds
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+---
+# The daemon's identity. Builds never get its token.
+apiVersion: v1
+kind: ServiceAccount
+metadata: { name: dymploy, namespace: dymploy-builds }
+automountServiceAccountToken: false
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: { name: dymploy, namespace: dymploy-builds }
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create, get, list, watch, delete]
+  # Steps and copying. A WebSocket needs get, and from Kubernetes 1.35 also create.
+  - apiGroups: [""]
+    resources: [pods/exec]
+    verbs: [get, create]
+  # The log of a service that fails.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
+  # Only with runner.params.storage_class.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [create, list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: { name: dymploy, namespace: dymploy-builds }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: dymploy }
+subjects:
+  - { kind: ServiceAccount, name: dymploy, namespace: dymploy-builds }
+---
+# Nothing reaches a job's pod. Its steps reach its services on localhost.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: { name: dymploy-jobs, namespace: dymploy-builds }
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: dymploy.network, operator: Exists }
+  policyTypes: [Ingress]
+---
+# build.network: none
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: { name: dymploy-network-none, namespace: dymploy-builds }
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: dymploy.network, operator: In, values: [none] }
+  policyTypes: [Egress]

@@ -1,0 +1,135 @@
+import type { IncomingMessage } from 'node:http';
+import { type RequestOptions, request } from 'node:https';
+import { stringify } from 'node:querystring';
+import { text } from 'node:stream/consumers';
+import {
+  formatDuration,
+  messageOf,
+  readSecretFile,
+  UserError,
+  unlessAborted,
+  withDeadline,
+} from '@dymploy/core';
+import { KubeConfig } from '@kubernetes/client-node';
+import type { Settings } from './settings.ts';
+
+export interface Call {
+  method?: 'GET' | 'POST' | 'DELETE';
+  /** Below the namespace, such as `pods/name`. */
+  path: string;
+  query?: Record<string, string | number | boolean | string[] | undefined>;
+  body?: object;
+  signal?: AbortSignal;
+}
+
+/** The API server's "no". */
+export class Refusal extends UserError {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message, 'unavailable');
+    this.status = status;
+  }
+}
+
+export function ignoreStatus(status: number): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof Refusal && error.status === status)) throw error;
+  };
+}
+
+/**
+ * One namespace of a cluster. The client library gives the address and credentials; its own calls are not
+ * used, since its watch cannot be stopped while it connects and its exec buffers without bound.
+ */
+export class Cluster {
+  readonly patience: number;
+  readonly #config: KubeConfig;
+  readonly #server: string;
+  readonly #namespace: string;
+
+  constructor({ kubeconfig, namespace, patience }: Settings) {
+    this.#config = loadKubeconfig(kubeconfig);
+    this.#server = (this.#config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
+    if (!this.#server.startsWith('https://')) {
+      throw new UserError(`${kubeconfig} needs a current-context whose cluster has an https address`);
+    }
+    this.#namespace = namespace;
+    this.patience = patience;
+  }
+
+  async json<Answer>(call: Call): Promise<Answer> {
+    return JSON.parse(await this.text(call));
+  }
+
+  text(call: Call): Promise<string> {
+    return this.patiently(call.signal, async (signal) => text(await this.stream({ ...call, signal })));
+  }
+
+  /** The caller limits the time, through the call's signal. */
+  async stream(call: Call): Promise<IncomingMessage> {
+    const { method, body, signal } = call;
+    const options = await this.credentials({
+      method,
+      signal,
+      headers: { 'content-type': 'application/json' },
+    });
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(this.url(call), options, resolve).on('error', reject).end(JSON.stringify(body));
+    });
+    if ((response.statusCode ?? 0) >= 300) throw await refusalOf(response);
+    return response;
+  }
+
+  url({ path, query = {} }: Call): string {
+    return `${this.#server}/api/v1/namespaces/${this.#namespace}/${path}?${stringify(query)}`;
+  }
+
+  async credentials(options: RequestOptions = {}): Promise<RequestOptions> {
+    await this.#config.applyToHTTPSOptions(options);
+    return options;
+  }
+
+  /** Limits the time of one exchange, and names the cluster in its failure. */
+  patiently<Result>(outer: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<Result>) {
+    const expired = () => this.unreachable(`no answer within ${formatDuration(this.patience)}`);
+    return withDeadline({ milliseconds: this.patience, expired, signal: outer }, (signal) =>
+      unlessAborted(work(signal), signal).catch((error) => {
+        signal.throwIfAborted();
+        throw error instanceof UserError ? error : this.unreachable(messageOf(error));
+      }),
+    );
+  }
+
+  unreachable(why: string): UserError {
+    const advice = 'check the cluster and runner.params.kubeconfig, then run the job again';
+    return new UserError(`cannot reach Kubernetes at ${this.#server} (${why}): ${advice}`, 'unavailable');
+  }
+}
+
+export async function refusalOf(response: IncomingMessage): Promise<Refusal> {
+  const status = response.statusCode ?? 0;
+  const body = await text(response);
+  const isStatus = response.headers['content-type']?.includes('json');
+  const said: string = (isStatus && JSON.parse(body).message) || body.slice(0, 200);
+  let advice = '';
+  if (status === 401) advice = ": check the kubeconfig's credentials";
+  if (/cannot \w+ resource/.test(said)) advice = ': give it the role of examples/kubernetes';
+  return new Refusal(status, `Kubernetes answered ${status} (${said})${advice}`);
+}
+
+/** Never `~/.kube/config`, whose current context may be an administrator's, on any cluster. */
+function loadKubeconfig(path: string | undefined): KubeConfig {
+  const config = new KubeConfig();
+  if (path) {
+    readSecretFile(path);
+    try {
+      config.loadFromFile(path);
+    } catch (error) {
+      // The rest of a YAML error quotes the file, credentials included.
+      throw new UserError(`${path} is not a kubeconfig: ${messageOf(error).split('\n')[0]}`);
+    }
+  } else if (process.env.KUBERNETES_SERVICE_HOST) config.loadFromCluster();
+  else throw new UserError('the daemon is not in a pod, so it needs the path of a kubeconfig');
+  return config;
+}

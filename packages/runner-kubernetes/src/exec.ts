@@ -1,0 +1,107 @@
+import { SECOND, UserError, unlessAborted } from '@dymploy/core';
+import { createTail, goMessage, WAITER } from '@dymploy/runner-contract';
+import type { V1Status } from '@kubernetes/client-node';
+import { type ClientOptions, WebSocket } from 'ws';
+import { refusalOf } from './cluster.ts';
+import type { Pod } from './pod.ts';
+
+/** The first version that can end a command's input. Kubernetes has it from 1.30. */
+const PROTOCOL = 'v5.channel.k8s.io';
+const CHANNELS = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
+/** Proxies drop a connection that is silent for long. */
+const PING_INTERVAL = 15 * SECOND;
+
+export interface ExecRequest {
+  container: string;
+  script: string;
+  stdout(chunk: Buffer): void;
+  stderr(chunk: Buffer): void;
+  /** Cuts the connection, which ends the script's input. */
+  signal: AbortSignal;
+}
+
+export interface Exec {
+  /** Resolves to the exit code, after the last output. */
+  ended: Promise<number>;
+  /** Resolves once the connection has taken it, or is gone. */
+  write(data: string | Buffer): Promise<void>;
+  endInput(): void;
+  pause(): void;
+  resume(): void;
+}
+
+/** Runs a script in a container. The script travels as input, so it is in no spec, address or audit log. */
+export async function exec(pod: Pod, request: ExecRequest): Promise<Exec> {
+  const { cluster } = pod;
+  const signal = AbortSignal.any([pod.signal, request.signal]);
+  const query = { container: request.container, command: WAITER, stdin: true, stdout: true, stderr: true };
+  const url = cluster.url({ path: `pods/${pod.name}/exec`, query });
+  const options = await cluster.patiently(signal, () => cluster.credentials());
+  const socket = new WebSocket(url, PROTOCOL, { ...(options as ClientOptions), perMessageDeflate: false });
+  const ping = setInterval(() => socket.readyState === socket.OPEN && socket.ping(), PING_INTERVAL);
+  const opened = new Promise((resolve, reject) => {
+    socket.on('open', resolve).on('error', reject);
+    socket.on('unexpected-response', (_, response) => refusalOf(response).then(reject, reject));
+  });
+  const cut = () => {
+    clearInterval(ping);
+    socket.terminate();
+  };
+  const ended = unlessAborted(receive(socket, request), signal).finally(cut);
+  ended.catch(() => {});
+  await cluster
+    .patiently(signal, () => opened)
+    .catch((error) => {
+      cut();
+      throw error;
+    });
+
+  const send = (channel: number, data: string | Buffer) =>
+    new Promise<void>((resolve) => {
+      socket.send(Buffer.concat([Buffer.of(channel), Buffer.from(data)]), () => resolve());
+    });
+  void send(CHANNELS.stdin, goMessage(request.script));
+  return {
+    ended,
+    write: (data) => send(CHANNELS.stdin, data),
+    endInput: () => void send(CHANNELS.close, Buffer.of(CHANNELS.stdin)),
+    pause: () => socket.pause(),
+    resume: () => socket.resume(),
+  };
+}
+
+/** Runs a script to its end, and gives the end of what it printed. */
+export async function execToEnd(pod: Pod, request: Omit<ExecRequest, 'stdout' | 'stderr'>) {
+  const output = createTail();
+  const { ended } = await exec(pod, { ...request, stdout: output.add, stderr: output.add });
+  return { code: await ended, output: output.text() };
+}
+
+function receive(socket: WebSocket, { stdout, stderr }: ExecRequest): Promise<number> {
+  let greeted = false;
+  let status = '';
+  return new Promise<void>((resolve) => {
+    socket.on('close', resolve).on('message', (message: Buffer) => {
+      const data = message.subarray(1);
+      if (data.length === 0) return;
+      if (message[0] === CHANNELS.stderr) stderr(data);
+      if (message[0] === CHANNELS.stdout) {
+        // The waiting shell's first byte is its greeting.
+        stdout(greeted ? data : data.subarray(1));
+        greeted = true;
+      }
+      if (message[0] === CHANNELS.status) {
+        status = data.toString();
+        resolve();
+      }
+    });
+  }).then(() => exitCodeOf(status));
+}
+
+function exitCodeOf(text: string): number {
+  const { status, details, message = 'it was cut' }: V1Status = JSON.parse(text || '{}');
+  if (status === 'Success') return 0;
+  const code = details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message;
+  if (code) return Number(code);
+  throw new UserError(`the connection to the pod failed (${message}): run the job again`, 'unavailable');
+}

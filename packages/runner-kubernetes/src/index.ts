@@ -1,0 +1,2 @@
+export { createKubernetesBackend } from './backend.ts';
+export type { ImageBuilder, KubernetesOptions } from './settings.ts';

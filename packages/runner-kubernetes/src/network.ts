@@ -1,0 +1,105 @@
+// A cluster accepts a NetworkPolicy whether or not anything enforces it, so only a trial can tell.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MIB, MINUTE, messageOf, SECOND, shellQuote, unlessAborted } from '@dymploy/core';
+import { execToEnd } from './exec.ts';
+import type { Job, Site } from './job.ts';
+import type { Pod } from './pod.ts';
+import { podOf, resources, shellContainer } from './pod-spec.ts';
+import { NETWORK_LABEL } from './settings.ts';
+import { startPod } from './start-pod.ts';
+
+const USUAL_IMAGE = 'busybox:1.37';
+const PORT = 8080;
+const LISTEN = `trap 'exit 0' TERM; httpd -f -p ${PORT} -h /dev & wait`;
+const VERDICT_LIFETIME = 10 * MINUTE;
+/** A new pod's rules may lag behind it. */
+const ATTEMPTS = 4;
+
+/** Starts a pod with a job's label for this network, or with none. */
+type StartProbe = (network?: 'default' | 'none') => Promise<Pod>;
+
+/** Each resolves to what is wrong, or to nothing if the rule holds. */
+const TRIALS = {
+  async incoming(start: StartProbe) {
+    const [from, to] = await Promise.all([start('default'), start('default')]);
+    return (await comesTo('blocked', from, to)) ? undefined : "one job's pod can reach another's";
+  },
+  async outgoing(start: StartProbe) {
+    const [closed, open, outside] = await Promise.all([start('none'), start('default'), start()]);
+    if (!(await comesTo('blocked', closed, outside)))
+      return 'a pod that should have no network reached another';
+    return (await comesTo('reached', open, outside))
+      ? undefined
+      : 'no test pod reaches another, so a blocked one proves nothing';
+  },
+};
+
+export type NetworkTrials = ReturnType<typeof createNetworkTrials>;
+
+/** Jobs share a trial, and its verdict for a while. */
+export function createNetworkTrials() {
+  const verdicts = new Map<string, { problem: Promise<string | undefined>; expires: number }>();
+  const closing = new AbortController();
+  return {
+    problemWith(direction: keyof typeof TRIALS, job: Job): Promise<string | undefined> {
+      let verdict = verdicts.get(direction);
+      if (!verdict || verdict.expires < performance.now()) {
+        job.reporter.log(`testing whether the cluster blocks ${direction} connections`);
+        const problem = runTrial(job, TRIALS[direction], closing.signal).catch((error) => {
+          verdicts.delete(direction);
+          return `the test could not run with runner.params.helper_image: ${messageOf(error)}`;
+        });
+        verdict = { problem, expires: performance.now() + VERDICT_LIFETIME };
+        verdicts.set(direction, verdict);
+      }
+      return unlessAborted(verdict.problem, job.signal);
+    },
+    async close(): Promise<void> {
+      closing.abort();
+      await Promise.all([...verdicts.values()].map(({ problem }) => problem));
+    },
+  };
+}
+
+async function runTrial(
+  site: Site,
+  trial: (start: StartProbe) => Promise<string | undefined>,
+  signal: AbortSignal,
+) {
+  const { settings } = site;
+  const share = { cpus: 0.5, memory: 32 * MIB };
+  const container = {
+    ...shellContainer('probe', settings.helper_image ?? USUAL_IMAGE, LISTEN, share),
+    resources: resources(share, { ...share, cpus: 0.01 }),
+  };
+  const starts: Promise<Pod>[] = [];
+  try {
+    return await trial((network) => {
+      const labels: Record<string, string> = network ? { [NETWORK_LABEL]: network } : {};
+      const request = { name: `probe-${Date.now()}`, labels, lifetime: 5 * MINUTE, withLogins: true };
+      const started = startPod(site, podOf(settings, request, { containers: [container] }), { signal });
+      starts.push(started);
+      return started;
+    });
+  } finally {
+    await Promise.allSettled(starts.map(async (started) => void site.pods.remove(await started)));
+  }
+}
+
+async function comesTo(wanted: 'blocked' | 'reached', from: Pod, to: Pod): Promise<boolean> {
+  // A connection that fails says nothing unless the same command reaches the listener from its own pod.
+  if (!(await settles(true, to, to))) throw new Error('its httpd or nc does not work');
+  return settles(wanted === 'reached', from, to);
+}
+
+async function settles(wanted: boolean, from: Pod, to: Pod): Promise<boolean> {
+  const script = `nc -w 2 ${shellQuote(to.state.status?.podIP ?? '')} ${PORT} </dev/null`;
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const { code } = await from.cluster.patiently(from.signal, (signal) =>
+      execToEnd(from, { container: 'probe', script, signal }),
+    );
+    if ((code === 0) === wanted) return true;
+    if (attempt < ATTEMPTS) await sleep(SECOND / 2);
+  }
+  return false;
+}

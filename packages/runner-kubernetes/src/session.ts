@@ -1,0 +1,120 @@
+import { messageOf, UserError } from '@dymploy/core';
+import type { BuildSession } from '@dymploy/runner-contract';
+import { stepContainer } from './build-spec.ts';
+import { claimCaches } from './caches.ts';
+import { collect } from './collect.ts';
+import type { Job } from './job.ts';
+import { launch, type Unrefreshed } from './launch.ts';
+import type { NetworkTrials } from './network.ts';
+import type { Pod } from './pod.ts';
+import { refuseUnsupported } from './refusals.ts';
+import { awaitServices } from './services.ts';
+import { runStep } from './steps.ts';
+import type { Turns } from './turns.ts';
+import { upload } from './upload.ts';
+
+/** What the jobs of one backend have in common. */
+export interface Shared {
+  trials: NetworkTrials;
+  turns: Turns;
+  unrefreshed: Unrefreshed;
+}
+
+export async function openSession(job: Job, shared: Shared): Promise<BuildSession> {
+  const { build, reporter, settings } = job;
+  refuseUnsupported(build, settings);
+  const alone = await checkNetwork(job, shared.trials);
+  let endTurn = () => {};
+  let started: Pod | undefined;
+  /** How many of the build's own programs may be running. */
+  let busy = build.services.length;
+  let closing: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    const removal = (started ? job.pods.remove(started) : Promise.resolve()).finally(endTurn);
+    if (busy === 0) return void removal.catch(() => {});
+    await removal.catch((error) => {
+      throw new UserError(`${messageOf(error)}. The job's pod is removed before the next job`, 'unavailable');
+    });
+  }
+
+  async function start(): Promise<Pod> {
+    const image = await buildImage(job);
+    const caches = await claimCaches(job);
+    if (shared.turns.isHeldUp())
+      reporter.log('waiting for a job with services, which runs alone on this cluster');
+    endTurn = await shared.turns.take({ alone, signal: job.signal });
+    started = await launch(job, image, caches, shared.unrefreshed);
+    return started;
+  }
+
+  let pod: Pod;
+  try {
+    pod = await reporter.step({ name: 'image', phase: 'image' }, start);
+    await reporter.step({ name: 'copy to the pod', phase: 'checkout' }, () => upload(job, pod));
+    if (build.services.length > 0) {
+      await reporter.step({ name: 'services', phase: 'services' }, () => awaitServices(job, pod));
+    }
+  } catch (error) {
+    await close().catch(() => {});
+    throw error;
+  }
+
+  return {
+    async run(index, stepReporter, signal) {
+      signal.throwIfAborted();
+      const step = build.steps[index];
+      if (!step) throw new RangeError(`the build has no step ${index}`);
+      busy++;
+      const run = {
+        container: stepContainer(index),
+        step,
+        reporter: stepReporter,
+        signal,
+        stopGrace: settings.stopGrace,
+      };
+      const code = await runStep(pod, run);
+      busy--;
+      return code;
+    },
+    collect: (paths, signal) =>
+      reporter.step({ name: 'copy from the pod', phase: 'pack' }, () =>
+        collect(pod, build.workspace, paths, signal),
+      ),
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
+
+/** Refuses `network: none` where it would not hold. Resolves to whether the job must run alone. */
+async function checkNetwork(job: Job, trials: NetworkTrials): Promise<boolean> {
+  const { network, services } = job.build;
+  const [leak, exposure] = await Promise.all([
+    network === 'none' && trials.problemWith('outgoing', job),
+    (network === 'none' || services.length > 0) && trials.problemWith('incoming', job),
+  ]);
+  const remedy = 'apply the NetworkPolicies of examples/kubernetes, on a network plugin that enforces them';
+  if (network === 'none' && (leak || exposure)) {
+    throw new UserError(`network: none cannot be honoured on this cluster (${leak || exposure}): ${remedy}`);
+  }
+  if (exposure) {
+    job.reporter.log(
+      `this job runs alone, so that no other reaches its services (${exposure}); to run side by side, ${remedy}`,
+    );
+  }
+  return !!exposure;
+}
+
+async function buildImage({
+  build,
+  settings: { builder, image_builder },
+  reporter,
+  signal,
+}: Job): Promise<string> {
+  const { image } = build;
+  if ('from' in image) return image.from;
+  if (!builder || !image_builder) throw new Error('a Dockerfile without a builder was not refused');
+  return builder.publish({ ...build, image }, { repository: image_builder.repository, reporter, signal });
+}

@@ -1,0 +1,53 @@
+import type { KubernetesNode } from './kubernetes-node.ts';
+
+interface Policy {
+  spec: {
+    podSelector: { matchExpressions: { key: string; values?: string[] }[] };
+    policyTypes: ('Ingress' | 'Egress')[];
+  };
+}
+
+interface Pod {
+  metadata: { uid: string; labels?: Record<string, string> };
+  status: { podIP?: string };
+}
+
+/**
+ * Stands in for a network plugin, which neither Debian nor conda-forge has: it turns one namespace's
+ * NetworkPolicies, as they are now, into the node's firewall rules. It knows only policies that allow nothing.
+ * The node hands out each address once in 250 pods, so rules are never taken back.
+ */
+export async function enforcePolicies(node: KubernetesNode, namespace: string): Promise<void> {
+  const listed = await node.kubectl(['-n', namespace, 'get', 'networkpolicies', '-o', 'json']);
+  const policies: Policy[] = JSON.parse(listed).items;
+  const watch = node.start(
+    'kubectl',
+    '--kubeconfig=admin',
+    'get',
+    `--raw=/api/v1/namespaces/${namespace}/pods?watch=1`,
+  );
+  const seen = new Set<string>();
+  let pending = '';
+  watch.child.stdout?.on('data', (text: string) => {
+    const lines = (pending + text).split('\n');
+    pending = lines.pop() ?? '';
+    for (const { metadata, status } of lines.map((line): Pod => JSON.parse(line).object)) {
+      if (!status.podIP || seen.has(metadata.uid)) continue;
+      seen.add(metadata.uid);
+      for (const type of policies.flatMap((policy) =>
+        selects(policy, metadata.labels) ? policy.spec.policyTypes : [],
+      )) {
+        const side = type === 'Ingress' ? '-d' : '-s';
+        const rule = ['FORWARD', side, status.podIP, '-m', 'conntrack', '--ctstate', 'NEW', '-j', 'REJECT'];
+        // It fails only once the node is stopping; a missing rule fails the test that needs it.
+        node.run(['iptables', '-w', '-A', ...rule]).catch(() => {});
+      }
+    }
+  });
+}
+
+function selects({ spec }: Policy, labels: Record<string, string> = {}): boolean {
+  return spec.podSelector.matchExpressions.every(
+    ({ key, values }) => key in labels && (!values || values.includes(labels[key] ?? '')),
+  );
+}
