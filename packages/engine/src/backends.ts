@@ -1,31 +1,45 @@
 import { join } from 'node:path';
-import type { Config } from '@dymploy/config';
-import { UserError } from '@dymploy/core';
+import { type Config, KubernetesParamsSchema, readParams } from '@dymploy/config';
 import type { BackendOptions, BuildBackend } from '@dymploy/runner-contract';
-import { createDockerBackend } from '@dymploy/runner-docker';
+import { createDockerBackend, createImagePublisher } from '@dymploy/runner-docker';
 import { createHostBackend } from '@dymploy/runner-host';
 import { isRehearsal } from './job-input.ts';
 import { instanceOf, type Layout } from './layout.ts';
+import type { PluggedRunner } from './plugins/run.ts';
+import { PARAMS } from './runner-params.ts';
+import { underKey } from './under-key.ts';
 
-const BACKENDS: Record<string, (options: BackendOptions) => BuildBackend> = {
-  docker: createDockerBackend,
-  host: createHostBackend,
-};
+type Create = (options: BackendOptions, params: unknown) => BuildBackend | Promise<BuildBackend>;
 
-/** The backend of the configured runner; none for a kind that builds nothing. */
-export async function createBackend(
-  { runner, queue }: Config,
-  layout: Layout,
-): Promise<BuildBackend | undefined> {
-  if (isRehearsal(runner.kind)) return undefined;
-  const create = Object.hasOwn(BACKENDS, runner.kind) && BACKENDS[runner.kind];
-  if (!create) {
-    throw new UserError(
-      `runner.kind: there is no runner ${JSON.stringify(runner.kind)}; use docker, host, clone or dryrun`,
-    );
-  }
-  const stateDir = join(layout.runners, runner.kind);
-  return create({ instance: instanceOf(layout), stateDir, stopGrace: queue.stop_grace });
+const BACKENDS = new Map<string, Create>([
+  ['docker', createDockerBackend],
+  ['host', createHostBackend],
+  ['kubernetes', createClusterBackend],
+]);
+
+/** One of the two, or neither for a kind that builds nothing. */
+export interface ChosenRunner {
+  backend?: BuildBackend;
+  plugged?: PluggedRunner;
+}
+
+export async function chooseRunner({ runner, queue }: Config, layout: Layout): Promise<ChosenRunner> {
+  if (isRehearsal(runner.kind)) return {};
+  const stateDir = join(layout.runners, runner.kind.replaceAll('/', '+'));
+  const options = { instance: instanceOf(layout), stateDir, stopGrace: queue.stop_grace };
+  const create = BACKENDS.get(runner.kind);
+  if (create) return { backend: await create(options, runner.params) };
+  const { loadPlugin } = await import('./plugins/load.ts');
+  return loadPlugin({ ...runner, folder: layout.plugins }, options);
+}
+
+async function createClusterBackend(options: BackendOptions, written: unknown): Promise<BuildBackend> {
+  const params = readParams(KubernetesParamsSchema, written, PARAMS);
+  const host = params.image_builder?.docker_host;
+  const env = host ? { ...process.env, DOCKER_HOST: host } : process.env;
+  const builder = params.image_builder && createImagePublisher({ ...options, env });
+  const { createKubernetesBackend } = await import('@dymploy/runner-kubernetes');
+  return underKey(`${PARAMS}.kubeconfig`, () => createKubernetesBackend({ ...options, ...params, builder }));
 }
 
 /** The engine may be down at start, so no build begins until one reaping has succeeded. */

@@ -3,9 +3,9 @@ import { type Revision, repositoryName } from '@dymploy/core';
 import { manifestOf, runPipeline, withWorkingCopy } from '@dymploy/pipeline';
 import { EXIT, type RunContext, type Runner } from '@dymploy/runner-contract';
 import type { JobInput } from './job-input.ts';
+import { runPlugged } from './plugins/run.ts';
+import { PARAMS, partOf } from './runner-params.ts';
 import type { Workshop } from './workshop.ts';
-
-const PARAMS = 'runner.params';
 
 export function jobRunner(workshop: Workshop): Runner<JobInput> {
   const { rollouts } = workshop;
@@ -46,16 +46,20 @@ function build(
   input: JobInput & { work: { type: 'build' } },
   context: RunContext,
 ): Promise<number> {
-  const { backend, layout } = workshop;
+  const { backend, plugged, layout } = workshop;
   const { revision, work } = input;
   const { runner, build_secrets } = workshop.wiring().config;
   const { kind } = context.job;
-  if (!backend)
-    throw new Error(`this job was queued for the ${kind} runner, and runner.kind is now ${runner.kind}`);
   // An operator who left a runner, the host runner above all, wants nothing more to run on it.
   if (kind !== runner.kind)
     context.reporter.log(`queued for the ${kind} runner; runner.kind is now ${runner.kind}`);
-  const params = readParams(BuildParamsSchema, kind === runner.kind ? work.params : runner.params, PARAMS);
+  // A runner's own params say where it works, and are those that the daemon started with.
+  const common = partOf(BuildParamsSchema, kind === runner.kind ? work.params : runner.params);
+  const params = readParams(BuildParamsSchema, common, PARAMS);
+  const checkout = checkoutOf(workshop, revision, params, context);
+  if (plugged) return runPlugged(plugged, { revision, checkout }, context);
+  if (!backend)
+    throw new Error(`this job was queued for the ${kind} runner, and runner.kind is now ${runner.kind}`);
   return runPipeline(
     { ...workshop, backend, artifactsDir: layout.artifacts, buildSecrets: build_secrets },
     {
@@ -63,7 +67,7 @@ function build(
       params,
       repeats: work.repeats,
       allowedTargets: narrowed(input.allowedTargets, params.allowed_targets),
-      checkout: checkoutOf(workshop, revision, params, context),
+      checkout,
     },
     context,
   );

@@ -17,6 +17,7 @@ export function layoutOf(root: string) {
     repos: join(root, 'repos'),
     artifacts: join(root, 'artifacts'),
     cache: join(root, 'cache'),
+    plugins: join(root, 'plugins'),
     runners: join(root, 'runners'),
   };
 }

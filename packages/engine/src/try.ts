@@ -22,7 +22,9 @@ import {
   type JobRecorder,
   type RunContext,
 } from '@dymploy/runner-contract';
-import { createBackend } from './backends.ts';
+import { chooseRunner } from './backends.ts';
+import { isRehearsal } from './job-input.ts';
+import { partOf } from './runner-params.ts';
 import { refOf, repositoryOf } from './try/identity.ts';
 import { claimSourceFolder, outFolder, pruneOwnArtifacts } from './try/out-folder.ts';
 import { enter } from './try/presence.ts';
@@ -51,7 +53,7 @@ export async function tryProject(trial: Trial): Promise<number> {
   const { id, folder } = claimSourceFolder(layout);
   const presence = enter(layout.root, id);
   const reporter = createReporter(trial.recorder, trial.signal);
-  const backend = (await createBackend(config, layout)) as BuildBackend;
+  const backend = (await chooseRunner(config, layout)).backend as BuildBackend;
   const pipeline = {
     backend,
     caches: createCaches(layout.cache),
@@ -126,9 +128,14 @@ async function run(
   );
 }
 
-/** A trial runs on this machine, so any other runner of the configuration gives way to Docker. */
+/** A trial runs on this machine, so any other runner of the configuration gives way to Docker, with its limits. */
 function trialConfig(path: string | undefined): Config {
   const defaults = parseConfig('', 'defaults');
   const config = path ? loadConfig(path) : defaults;
-  return ['docker', 'host'].includes(config.runner.kind) ? config : { ...config, runner: defaults.runner };
+  const { kind, params } = config.runner;
+  if (isRehearsal(kind)) return { ...config, runner: defaults.runner };
+  return {
+    ...config,
+    runner: { kind: kind === 'host' ? kind : 'docker', params: partOf(BuildParamsSchema, params) },
+  };
 }

@@ -5,8 +5,9 @@ import { createStepHistory, type StepHistory } from '@dymploy/pipeline';
 import { createRollouts, type Rollouts } from '@dymploy/rollout';
 import type { BuildBackend } from '@dymploy/runner-contract';
 import type { Store } from '@dymploy/store';
-import { createBackend, reapingFirst } from './backends.ts';
+import { chooseRunner, reapingFirst } from './backends.ts';
 import type { Layout } from './layout.ts';
+import type { PluggedRunner } from './plugins/run.ts';
 import type { Wiring } from './wiring.ts';
 
 /** Everything that the work of a job needs. */
@@ -14,6 +15,7 @@ export interface Workshop {
   layout: Layout;
   wiring(): Wiring;
   backend: BuildBackend | undefined;
+  plugged: PluggedRunner | undefined;
   copies: WorkingCopies;
   caches: Caches;
   history: StepHistory;
@@ -26,11 +28,12 @@ export async function openWorkshop(
   store: Store,
   logger: Logger,
 ): Promise<Workshop> {
-  const backend = await createBackend(wiring().config, layout);
+  const { backend, plugged } = await chooseRunner(wiring().config, layout);
   return {
     layout,
     wiring,
     backend: backend && reapingFirst(backend),
+    plugged,
     copies: createWorkingCopies(layout.repos),
     caches: createCaches(layout.cache),
     history: createStepHistory(store),
