@@ -6,11 +6,13 @@ import {
   type ResponseOf,
   SHA256_HEADER,
 } from '@dymploy/client/routes';
-import type { JobState } from '@dymploy/core';
+import { type JobState, MINUTE } from '@dymploy/core';
 import type { Caller } from '@dymploy/engine';
 import type { FastifyReply } from 'fastify';
 import type { Daemon } from './daemon.ts';
 import { streamJobs } from './job-list.ts';
+
+const STALLED_READER = 2 * MINUTE;
 
 export interface Call<Name extends Operation> {
   id: string;
@@ -24,7 +26,7 @@ export type Handlers = {
   [Name in Exclude<Operation, 'events'>]: (call: Call<Name>) => Promise<ResponseOf<Name> | FastifyReply>;
 };
 
-export function apiHandlers({ engine, life, status, reload }: Daemon): Handlers {
+export function apiHandlers({ engine, life, status, reload, configPath }: Daemon): Handlers {
   const { jobs, operations } = engine;
   return {
     status,
@@ -66,5 +68,11 @@ export function apiHandlers({ engine, life, status, reload }: Daemon): Handlers 
     rollback: ({ body, caller }) => operations.rollback(body, caller),
     lock: ({ body, caller }) => operations.lock(body, caller),
     unlock: ({ body, caller }) => operations.unlock(body, caller),
+    async backup({ caller, reply }) {
+      const content = await operations.backup(configPath, caller);
+      reply.raw.setTimeout(STALLED_READER, () => reply.raw.destroy());
+      return reply.type('application/gzip').send(content);
+    },
+    raiseRunNumber: ({ body, caller }) => operations.raiseRunNumber(body, caller),
   };
 }

@@ -8,6 +8,7 @@ export interface Daemon {
   life: LifeCycle;
   logger: Logger;
   version: string;
+  configPath: string;
   status(): Promise<Status>;
   /** Resolves to a summary, or rejects with the reason for refusing. */
   reload(caller: Caller): Promise<string>;

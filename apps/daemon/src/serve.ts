@@ -28,6 +28,7 @@ export async function serve({ configPath, version }: ServeOptions): Promise<numb
     life,
     logger,
     version,
+    configPath,
     status: async () => ({
       version,
       pid: process.pid,

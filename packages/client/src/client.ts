@@ -44,6 +44,8 @@ export function createClient(address: Address, options: ClientOptions = {}) {
     lock: (body: BodyOf<'lock'>) => call('lock', { body }),
     unlock: (body: BodyOf<'unlock'>) => call('unlock', { body }),
     artifact: (id: string, signal?: AbortSignal) => download(transport, id, signal),
+    backup: (signal?: AbortSignal): Promise<Readable> => openDownload(transport, 'backup', { signal }),
+    raiseRunNumber: (body: BodyOf<'raiseRunNumber'>) => call('raiseRunNumber', { body }),
 
     /** All that is stored of a log, page by page. */
     async *logPages(id: string, after = 0): AsyncGenerator<LogEntry[]> {
@@ -70,12 +72,20 @@ export function createClient(address: Address, options: ClientOptions = {}) {
   } satisfies Record<Operation | 'logPages' | 'follow', unknown>;
 }
 
-async function download(transport: Transport, id: string, signal?: AbortSignal): Promise<ArtifactDownload> {
-  const content = await transport.limited((deadline) => transport.send('artifact', { id }, deadline), {
+async function openDownload(
+  transport: Transport,
+  operation: Operation,
+  { id, signal }: { id?: string; signal?: AbortSignal },
+) {
+  const content = await transport.limited((deadline) => transport.send(operation, { id }, deadline), {
     milliseconds: DOWNLOAD_SILENCE,
     signal,
   });
-  content.setTimeout(DOWNLOAD_SILENCE, () => content.destroy(new Error('the download stalled')));
+  return content.setTimeout(DOWNLOAD_SILENCE, () => content.destroy(new Error('the download stalled')));
+}
+
+async function download(transport: Transport, id: string, signal?: AbortSignal): Promise<ArtifactDownload> {
+  const content = await openDownload(transport, 'artifact', { id, signal });
   const { headers } = content;
   return {
     fileName: /filename="?([^";]+)/.exec(headers['content-disposition'] ?? '')?.[1],

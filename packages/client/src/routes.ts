@@ -45,6 +45,11 @@ const reason = Type.Optional(Type.String({ maxLength: 500 }));
 const force = flag('Go over a newer run on a target');
 const after = integer({ minimum: 0, description: 'Only entries past this seq' });
 const Message = Type.Object({ message: Type.String() });
+const Gzip = Type.String({ contentMediaType: 'application/gzip' });
+const RunNumber = body({
+  name: Type.String({ description: 'provider/owner/repo' }),
+  number: Type.Integer({ description: 'The last number used' }),
+});
 
 export const ErrorSchema = Type.Object({ error: Type.String() });
 
@@ -88,7 +93,7 @@ export const ROUTES = {
     ...ENDPOINTS.artifact,
     summary: "Download a job's archive",
     status: 200,
-    response: Type.String({ contentMediaType: 'application/gzip' }),
+    response: Gzip,
   },
   abort: {
     ...ENDPOINTS.abort,
@@ -177,6 +182,19 @@ export const ROUTES = {
     status: 200,
     body: body({ repo, target }),
     response: Type.Array(TargetLockSchema, { description: 'The locks that were removed' }),
+  },
+  backup: {
+    ...ENDPOINTS.backup,
+    summary: "A consistent copy of the daemon's state",
+    status: 200,
+    response: Gzip,
+  },
+  raiseRunNumber: {
+    ...ENDPOINTS.raiseRunNumber,
+    summary: "Number a repository's next runs above this one; never lowers",
+    status: 200,
+    body: RunNumber,
+    response: RunNumber,
   },
   events: {
     ...ENDPOINTS.events,

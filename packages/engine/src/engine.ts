@@ -132,7 +132,7 @@ async function assemble(layout: Layout, wiring: () => Wiring, store: Store, logg
         parts.controlPlane && (await parts.controlPlane.claimPush(revision, deliveryId)),
       ),
   });
-  const parts: Parts = { workshop, queue, intake, outbox, logger };
+  const parts: Parts = { store, workshop, queue, intake, outbox, logger, pinned: new Set() };
   parts.controlPlane = await controlPlaneFor(parts).catch(async (error) => {
     await outbox.close();
     throw error;

@@ -10,6 +10,8 @@ export type Layout = ReturnType<typeof layoutOf>;
 export function layoutOf(root: string) {
   return {
     root,
+    state: join(root, 'state'),
+    registry: join(root, 'state', 'controlplane.db'),
     database: join(root, 'state', 'jobs.db'),
     secrets: join(root, 'state', 'secrets'),
     sessions: join(root, 'state', 'sessions.json'),

@@ -34,6 +34,7 @@ function cleanUps({
   queue,
   intake,
   outbox,
+  pinned,
 }: Parts): Record<string, () => Promise<unknown> | undefined> {
   const { rollouts, layout } = workshop;
   const { config } = workshop.wiring();
@@ -45,7 +46,11 @@ function cleanUps({
         job.retry_of ?? job.id,
         work.type === 'deploy' ? work.task.source : job.id,
       ]);
-    return new Set([...needed, ...(await rollouts.sparedJobs())]);
+    return new Set([
+      ...needed,
+      ...(await rollouts.sparedJobs()),
+      ...[...pinned].flatMap((jobs) => [...jobs]),
+    ]);
   };
   return {
     jobs: async () => queue.prune(await spared()),

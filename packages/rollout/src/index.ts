@@ -1,2 +1,3 @@
 export type * from './contract.ts';
+export { sparedJobs } from './releases.ts';
 export { createRollouts } from './rollouts.ts';

@@ -1,4 +1,5 @@
 import type { Release, Repository, TargetReleases } from '@dymploy/core';
+import type { Database } from '@dymploy/store';
 import { liveRun, type Run, runsOf } from './history.ts';
 import type { LedgerEntry } from './ledger.ts';
 import { readLocks } from './locks.ts';
@@ -23,8 +24,9 @@ export async function listReleases(
   return [...shown].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, releases]) => releases);
 }
 
-export async function sparedJobs({ ledger }: Services): Promise<Set<string>> {
-  const runs = (await ledger.list()).flatMap(({ history }) => runsOf(history));
+export async function sparedJobs(db: Database): Promise<Set<string>> {
+  const rows = await db.selectFrom('target_histories').select('history').execute();
+  const runs = rows.flatMap(({ history }) => runsOf(JSON.parse(history)));
   return new Set(runs.flatMap(({ job, holder }) => [job, holder.job]));
 }
 

@@ -40,7 +40,7 @@ export async function createRollouts(options: RolloutOptions): Promise<Rollouts>
     unlock: (repository, settings) => unlock(services, repository, settings),
     locks: () => readLocks(store.db),
     drift: drift.report,
-    sparedJobs: () => sparedJobs(services),
+    sparedJobs: () => sparedJobs(store.db),
     close: drift.close,
   };
 }

@@ -12,6 +12,8 @@ export interface Store {
    */
   write<Result>(work: (transaction: Write) => Promise<Result>): Promise<Result>;
   precompile: Precompile;
+  /** Gives `read` the database as a file's bytes, and queries that see just that state. Writes wait meanwhile. */
+  snapshot<Result>(read: (db: Database, image: Buffer) => Promise<Result>): Promise<Result>;
   /** Waits for the writes under way. */
   close(): Promise<void>;
 }
@@ -52,6 +54,7 @@ export function createStore(db: Database, sqlite: Sqlite.Database): Store {
         committing ??= commitAll();
       }),
     precompile: createPrecompile(db, sqlite),
+    snapshot: (read) => db.connection().execute((connection) => read(connection, sqlite.serialize())),
     async close() {
       await committing;
       await db.destroy();

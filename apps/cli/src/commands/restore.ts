@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { runName } from '@dymploy/core';
+import * as Args from '@oclif/core/args';
+import { defineCommand } from '../command.ts';
+import { interruptible } from '../interrupt.ts';
+import { configFlag } from '../options.ts';
+import { print } from '../terminal/output.ts';
+import { contentsOf, listed } from '../views/backup.ts';
+
+export default defineCommand({
+  summary: 'Fill a new data_dir from a backup',
+  description: 'Run it before the daemon first starts: existing state is never replaced.',
+  examples: ['dymploy restore /var/backups/dymploy-2027-01-02.tar.gz'],
+  args: { file: Args.string({ required: true, description: 'A file from `dymploy backup`' }) },
+  flags: { config: configFlag },
+  async run({ args: { file }, flags }) {
+    const [{ loadConfig }, { configPathOf }, { restoreBackup }] = await Promise.all([
+      import('@dymploy/config'),
+      import('../config-file.ts'),
+      import('@dymploy/engine/backup'),
+    ]);
+    const config = loadConfig(configPathOf(flags.config));
+    const { header, unfinished } = await interruptible((signal) => restoreBackup(file, config, signal));
+    const lines = [
+      `restored the backup of ${header.created_at} to ${config.data_dir} (${contentsOf(header)})`,
+      ...listed('these had not finished, and will not resume:', unfinished.map(runName)),
+      ...listed(
+        'the old server had these files, and this one does not:',
+        header.beside.filter((path) => !existsSync(path)),
+      ),
+    ];
+    for (const line of lines) print(line);
+  },
+});
