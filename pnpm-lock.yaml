@@ -501,6 +501,9 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
+      kysely:
+        specifier: 'catalog:'
+        version: 0.28.21
 
   packages/event-outbox:
     dependencies:
