@@ -49,6 +49,7 @@ const whole = {
     __filename: 'import.meta.filename',
   },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  plugins: plugins(leaveOutDockerodeExtras),
 };
 
 /** The same program with only the commands of bin/quick.js, as one script. */
@@ -57,8 +58,18 @@ const quick = {
   outfile: 'dist/quick.cjs',
   format: 'iife',
   external: [...shared.external, 'ws'],
-  plugins: [leaveOutOtherCommands, leaveOutOclifScreens].map((setup) => ({ name: setup.name, setup })),
+  plugins: plugins(leaveOutOtherCommands, leaveOutOclifScreens),
 };
+
+function plugins(...setups) {
+  return setups.map((setup) => ({ name: setup.name, setup }));
+}
+
+/** dockerode loads gRPC, protobuf and ssh2 for its own image builds and ssh:// engines. The runner uses neither. */
+function leaveOutDockerodeExtras({ onLoad }) {
+  const filter = /\/node_modules\/(dockerode\/lib\/(session|buildkit)|docker-modem\/lib\/ssh)\.js$/;
+  onLoad({ filter }, () => ({ contents: 'module.exports = {};' }));
+}
 
 /** oclif's parser brings its help, spinners and error layout with it, and calls none of them. */
 function leaveOutOclifScreens({ onLoad }) {
