@@ -1,0 +1,169 @@
+import { once } from 'node:events';
+import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { dymploy } from '@dymploy/testkit/cli';
+import { DOCKER } from '@dymploy/testkit/docker';
+import { GITEA, startGitea } from '@dymploy/testkit/gitea';
+import { freePort } from '@dymploy/testkit/process';
+import { findProgram } from '@dymploy/testkit/requirement';
+import { GARAGE, startGarage } from '@dymploy/testkit/s3';
+import { allowAll, forThisTest } from '@dymploy/testkit/scenario';
+import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
+import { SSHD, startSshd } from '@dymploy/testkit/sshd';
+import { suiteNeeding } from '@dymploy/testkit/suite';
+import { expect, onTestFinished, test } from 'vitest';
+
+const allow = allowAll();
+
+async function doctor(changes, { env = {}, flags = ['--timeout', '2m'] } = {}) {
+  const folder = scratchFolder('doctor');
+  const config = {
+    listen: `127.0.0.1:${await freePort()}`,
+    control_socket: join(folder, 'control.sock'),
+    data_dir: join(folder, 'data'),
+    runner: { kind: 'host' },
+    webhooks: { git: { url: folder } },
+    policy: allow,
+    ...changes,
+  };
+  writeFiles(folder, { 'config.yaml': JSON.stringify(config) });
+  const { status, stdout, stderr } = await dymploy(
+    ['doctor', '--json', '--config', join(folder, 'config.yaml'), ...flags],
+    { env },
+  );
+  expect(stderr).toBe('');
+  expect(readdirSync(folder)).toEqual(['config.yaml']);
+  const findings = JSON.parse(stdout);
+  const failures = findings.filter(({ state }) => state === 'failed');
+  expect(status).toBe(failures.length > 0 ? 1 : 0);
+  for (const { fix } of failures) expect(fix).toMatch(/\w/);
+  /** One line for each finding about the subject. */
+  return (subject) =>
+    findings
+      .filter((finding) => finding.subject === subject)
+      .map(({ state, message, fix }) => `${state}: ${message}${fix ? ` => ${fix}` : ''}`)
+      .join('\n');
+}
+
+test('with a broken configuration, the engine is still checked', async () => {
+  const about = await doctor({ polcy: [] }, { env: { DOCKER_HOST: `unix://${scratchFolder()}/none` } });
+  expect(about('configuration')).toMatch(/^failed: .*did you mean "policy"/);
+  expect(about('runner')).toMatch(/^failed: .*cannot be reached.* => install Docker/);
+});
+
+test('every bad file is named, and a port that another program has', async () => {
+  const open = secretFile('secret');
+  chmodSync(open, 0o644);
+  const squatter = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void squatter.close());
+  await once(squatter, 'listening');
+  const about = await doctor({
+    listen: `127.0.0.1:${squatter.address().port}`,
+    webhooks: { git: { url: scratchFolder(), secret_file: open } },
+    api: { token_file: secretFile('short') },
+    build_secrets: { npm: { file: '/missing', allow } },
+  });
+  expect(about('webhooks.git.secret_file')).toMatch(/mode 644.* => chown .* chmod 600/);
+  expect(about('api.token_file')).toContain('fewer than 32');
+  expect(about('build_secrets.npm.file')).toContain('no such file');
+  expect(about('daemon')).toMatch(/^failed: .*another program/);
+});
+
+suiteNeeding([DOCKER, SSHD, GARAGE], 'targets', () => {
+  test('each is checked in full, whatever is wrong with the others, and nothing is left there', async () => {
+    const tools = scratchFolder('tools');
+    for (const name of 'sh cat ls mkdir mv ln rm chmod readlink sha256sum gzip'.split(' '))
+      symlinkSync(findProgram(name), join(tools, name));
+    const [sshd, bare, garage] = await Promise.all(
+      [startSshd(), startSshd({ config: [`SetEnv PATH=${tools}`] }), startGarage()].map(forThisTest),
+    );
+    writeFiles(sshd.home, { file: '' });
+    const machine = (changes = {}) => ({ ...sshd.settings, allow, ...changes });
+    const bucket = (changes = {}) => ({ kind: 's3', ...garage.settings, allow, ...changes });
+    const about = await doctor({
+      runner: { kind: 'docker' },
+      targets: {
+        good: machine({ secrets: { command: ['/bin/echo', 'A=hunter2'] } }),
+        stranger: machine({ key_file: bare.settings.key_file }),
+        changed: machine({
+          known_hosts: secretFile(`[127.0.0.1]:${sshd.settings.port} ${bare.hostKeys[0]}`),
+        }),
+        down: machine({ port: await freePort(), secrets: { command: ['/bin/false'] } }),
+        closed: machine({ upload_dir: 'file/uploads' }),
+        bare: machine(bare.settings),
+        site: bucket(),
+        lost: bucket({ bucket: 'no-such-bucket' }),
+      },
+    });
+    expect(about('runner')).toBe('ok: docker is ready');
+    expect(about('target good')).toMatch(
+      /^ok: the host key.*\nok: has the tools.*\n\w+: .* is writable, with .*\nok: the secrets source gives 10 B$/,
+    );
+    expect(about('target stranger')).toMatch(
+      /^failed: .* => add this line .* restrict ssh-ed25519 .*\nskipped/,
+    );
+    expect(about('target changed')).toMatch(/^failed: .*differs from.* => .*ssh-keygen -lf/);
+    expect(about('target down')).toMatch(
+      /^failed: .*was refused.*\nskipped.*\nfailed: the secrets source failed \(exit 1\) =>/,
+    );
+    expect(about('target closed')).toMatch(/\nfailed: cannot upload .* => .*upload_dir$/);
+    expect(about('target bare')).toMatch(/\nfailed: tools are missing: tar =>.*\nok: .* is writable$/);
+    expect(about('target site')).toMatch(/^ok: /);
+    expect(about('target lost')).toMatch(/^failed: cannot use the bucket/);
+    expect(readdirSync(join(sshd.home, 'dymploy-uploads'))).toEqual([]);
+    expect(await garage.keys()).toEqual([]);
+  });
+
+  test('a host that says nothing is given up at the time limit', async () => {
+    const sshd = await forThisTest(startSshd());
+    const silent = createServer((socket) => socket.on('error', () => {})).listen(0, '127.0.0.1');
+    onTestFinished(() => void silent.close());
+    await once(silent, 'listening');
+    const about = await doctor(
+      { targets: { web: { ...sshd.through(silent.address().port), allow } } },
+      { flags: ['--timeout', '1s'] },
+    );
+    expect(about('target web')).toMatch(/^failed: no answer within 1s => check that an SSH server answers/);
+  });
+});
+
+suiteNeeding([GITEA], 'a forge', () => {
+  test('its credential is tried for reading and for statuses, and no status is posted', async () => {
+    const gitea = await forThisTest(startGitea());
+    const shop = await gitea.createRepository('acme/shop');
+    const commit = shop.push();
+    await gitea.api('PUT', '/repos/acme/shop/collaborators/guest', { permission: 'read' });
+    const entry = (token) => ({
+      kind: 'gitea',
+      ...gitea.settings,
+      token_file: secretFile(token),
+      report_status: true,
+    });
+    const stale = entry('f'.repeat(40));
+    const webhooks = {
+      good: entry(gitea.token),
+      reader: entry(new URL(shop.guestUrl).password),
+      stale,
+      anonymous: { kind: 'gitea', url: gitea.url },
+      'any-good': entry(gitea.token),
+      'any-stale': stale,
+    };
+    const policy = Object.keys(webhooks).map((provider) => ({
+      provider,
+      owner: 'acme',
+      repositories: [provider.startsWith('any-') ? '*' : 'shop'],
+      branches: ['main'],
+    }));
+    const about = await doctor({ webhooks, policy });
+    expect(about('forge good')).toBe(
+      'ok: acme/shop can be read (1 ref)\nok: acme/shop does not refuse commit statuses',
+    );
+    expect(about('forge reader')).toMatch(/^ok: .*\nfailed: .*403.* => let .* write commit statuses/);
+    expect(about('forge stale')).toMatch(/^failed: cannot read acme\/shop.* => .* is current/s);
+    expect(about('forge anonymous')).toMatch(/^failed: .* => .*needs a credential/s);
+    expect(about('forge any-good')).toMatch(/^ok: the token is accepted/);
+    expect(about('forge any-stale')).toMatch(/^failed: .*401/);
+    expect(await shop.statuses(commit)).toEqual([]);
+  });
+});

@@ -1,0 +1,74 @@
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import { type Config, loadConfig, parseConfig } from '@dymploy/config';
+import { counted, SECOND } from '@dymploy/core';
+import { checkFiles, checkNotifications } from './files.ts';
+import { type Finding, failed, ok, skipped, warning, withTimeLimit } from './finding.ts';
+import { checkForges } from './forges.ts';
+import { actAsDaemon } from './identity.ts';
+import { checkDaemon, checkData, checkGit, checkRunner } from './server.ts';
+import { checkTargets } from './targets.ts';
+
+export type { Finding } from './finding.ts';
+
+export interface DoctorOptions {
+  configPath: string;
+  /** The daemon's user; by default the owner of `data_dir`. */
+  user?: string;
+  /** Milliseconds, for all checks together. */
+  timeLimit?: number;
+}
+
+/**
+ * Checks all that a deployment depends on, and deploys nothing. A process that is root becomes the daemon's
+ * user for good, since root can read and reach what the daemon cannot.
+ */
+export async function diagnose({ configPath, user, timeLimit }: DoctorOptions): Promise<Finding[]> {
+  const path = resolve(configPath);
+  const { config } = checkConfig(path);
+  const identity = actAsDaemon(path, config, user);
+  const files = config ? checkFiles(config, identity.user) : { findings: [], badFiles: new Set<string>() };
+
+  const checks = await withTimeLimit(timeLimit || 30 * SECOND, (signal) => {
+    setMaxListeners(0, signal);
+    const examination = { signal, user: identity.user, badFiles: files.badFiles };
+    return Promise.all([
+      checkGit(examination),
+      checkRunner(config ?? parseConfig(''), examination),
+      ...(config
+        ? [
+            checkData(config, examination),
+            checkDaemon(config, examination),
+            checkNotifications(config, examination),
+            checkForges(config, examination),
+            checkTargets(config, examination),
+          ]
+        : [skipped('files, disk, forges, targets', 'need a valid configuration')]),
+    ]);
+  });
+  // Read again, as the daemon's user.
+  return [...identity.findings, checkConfig(path).finding, ...files.findings, ...checks.flat()];
+}
+
+function checkConfig(path: string): { config?: Config; finding: Finding } {
+  const subject = 'configuration';
+  try {
+    const config = loadConfig(path);
+    const { policy, targets } = config;
+    const summary = `${path}: ${counted(policy.length, 'policy rule')}, ${counted(Object.keys(targets).length, 'target')}`;
+    if (policy.length > 0) return { config, finding: ok(subject, summary) };
+    return {
+      config,
+      finding: warning(subject, summary, 'add a rule to policy: with none, nothing is built'),
+    };
+  } catch (error) {
+    return { finding: failed(subject, error, configFix(String(error))) };
+  }
+}
+
+function configFix(problem: string): string {
+  if (problem.includes('there is no such file')) return 'run dymploy setup, or name the file with --config';
+  if (problem.includes('may not read'))
+    return "let the daemon's user read it and enter its folders, and run this with sudo";
+  return 'mend each problem that is named, then run this again';
+}

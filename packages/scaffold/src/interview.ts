@@ -1,0 +1,83 @@
+import { accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
+import { parseConfig } from '@dymploy/config';
+import { messageOf, UserError } from '@dymploy/core';
+import { exists } from './new-files.ts';
+
+export interface Question {
+  message: string;
+  choices?: string[];
+  /** The answer when none is given. Without one, an answer is required. */
+  fallback?: string;
+  secret?: boolean;
+}
+
+/** A person at a terminal. A cancelled prompt rejects. */
+export interface Prompts {
+  ask(question: Question, objection: Objection): Promise<string>;
+  /** The default is no. */
+  confirm(message: string, facts?: string[]): Promise<boolean>;
+}
+
+export type Objection = (answer: string) => string | undefined;
+
+export interface Interview<Flag extends string> {
+  /** The flag's value if it was given, else a person's answer, else the fallback. */
+  answer(flag: Flag, question: Question, objection?: Objection): Promise<string>;
+  /** Absent when the flags say all that is required. */
+  prompts?: Prompts;
+}
+
+export function startInterview<Flag extends string>(
+  flags: Partial<Record<Flag, string | boolean>>,
+  required: NoInfer<Flag>[],
+  terminal: Prompts | undefined,
+): Interview<Flag> {
+  const missing = required.filter((flag) => !flags[flag]).map((flag) => `--${flag}`);
+  if (missing.length > 0 && !terminal) throw needsFlags(missing);
+  const prompts = missing.length > 0 ? terminal : undefined;
+  return {
+    prompts,
+    async answer(flag, question, objection = () => undefined) {
+      const { choices, fallback } = question;
+      const check: Objection = (answer) => {
+        if (!answer) return fallback === undefined ? 'is required' : undefined;
+        return choices && !choices.includes(answer)
+          ? `must be one of ${choices.join(', ')}`
+          : objection(answer);
+      };
+      const given =
+        flags[flag] || (await (fallback === undefined ? terminal : prompts)?.ask(question, check));
+      const answer = String(given ?? '').trim() || fallback;
+      if (answer === undefined) throw needsFlags([`--${flag}`]);
+      const problem = check(answer);
+      if (problem) throw new UserError(`--${flag}: ${problem}`);
+      return answer;
+    },
+  };
+}
+
+/** What the configuration's own rules say against these settings, less the key and the place. */
+export function objectionTo(settings: object): string | undefined {
+  try {
+    parseConfig(JSON.stringify(settings), '');
+    return undefined;
+  } catch (error) {
+    return messageOf(error).replace(/^(?:\d+ problems:\s+- )?\S+: | \(line .*/gs, '');
+  }
+}
+
+/** So that nobody answers every question in vain. */
+export function requireWritable(path: string): void {
+  let folder = dirname(path);
+  while (!exists(folder)) folder = dirname(folder);
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    throw new UserError(`this user may not write in ${folder}: run this with sudo, or name another path`);
+  }
+}
+
+function needsFlags(flags: string[]): UserError {
+  return new UserError(`there is no terminal to ask in, so give ${flags.join(', ')}`);
+}

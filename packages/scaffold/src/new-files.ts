@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import {
+  chmodSync,
+  chownSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { hasErrorCode, messageOf, UserError } from '@dymploy/core';
+
+export interface Owner {
+  uid: number;
+  gid: number;
+}
+
+export interface NewFile {
+  path: string;
+  text: string;
+  /** Makes it this user's secret. Any other file can be read by all. */
+  privateTo?: Owner;
+}
+
+export interface Changes {
+  file(file: NewFile): void;
+  /** Makes those above it too. One that exists stays as it is. */
+  folder(path: string, privateTo?: Owner): void;
+  onFailure(undo: () => void): void;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** All that `work` makes stays, or none of it. It is synchronous, so that no signal can stop it halfway. */
+export function allOrNothing<Result>(work: (changes: Changes) => Result): Result {
+  const undos: (() => void)[] = [];
+  const ignore = () => {};
+
+  function folder(path: string, privateTo?: Owner): void {
+    if (exists(path)) return;
+    folder(dirname(path));
+    mkdirSync(path, { mode: 0o700 });
+    undos.push(() => rmdirSync(path));
+    settle(path, privateTo ? 0o750 : 0o755, privateTo);
+  }
+
+  function file({ path, text, privateTo }: NewFile): void {
+    folder(dirname(path));
+    const draft = `${path}.${randomBytes(6).toString('hex')}.tmp`;
+    try {
+      writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
+      settle(draft, privateTo ? 0o600 : 0o644, privateTo);
+      // Unlike a rename, a link never replaces a file.
+      linkSync(draft, path);
+      undos.push(() => rmSync(path));
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+
+  for (const name of SIGNALS) process.on(name, ignore);
+  try {
+    return work({ file, folder, onFailure: (undo) => void undos.push(undo) });
+  } catch (error) {
+    const stuck = undos.reverse().flatMap(failureOf);
+    const advice = hasErrorCode(error, 'EACCES', 'EPERM') ? ': run this with sudo' : '';
+    const state = stuck.length > 0 ? `not all could be undone (${stuck.join('; ')})` : 'nothing was changed';
+    throw new UserError(`${messageOf(error)}${advice}; ${state}`);
+  } finally {
+    for (const name of SIGNALS) process.off(name, ignore);
+  }
+}
+
+export function refuseExisting(paths: string[], advice: string): void {
+  const taken = paths.filter(exists);
+  if (taken.length === 0) return;
+  const verb = taken.length === 1 ? 'exists' : 'exist';
+  throw new UserError(
+    `${taken.join(', ')} already ${verb}, and nothing is overwritten: ${advice}`,
+    'conflict',
+  );
+}
+
+/** A link that leads nowhere exists too. */
+export function exists(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+/** Whatever the umask is, since root's would close the file to the daemon. */
+function settle(path: string, mode: number, owner: Owner | undefined): void {
+  chmodSync(path, mode);
+  if (owner && owner.uid !== process.getuid?.()) chownSync(path, owner.uid, owner.gid);
+}
+
+function failureOf(undo: () => void): string[] {
+  try {
+    undo();
+    return [];
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}

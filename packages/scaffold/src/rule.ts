@@ -1,0 +1,40 @@
+import type { Rule } from '@dymploy/policy';
+import { objectionTo } from './interview.ts';
+import { flowList, indented, lines, scalar } from './yaml-text.ts';
+
+/** `name` is `owner/repo`. The owner may nest, and the repository may be a pattern. */
+export function ruleFor(provider: string, name: string, refs: Pick<Rule, 'branches' | 'tags'>): Rule {
+  const cut = name.lastIndexOf('/');
+  return {
+    provider,
+    owner: name.slice(0, cut),
+    repositories: [name.slice(cut + 1).replace(/\.git$/, '')],
+    ...refs,
+  };
+}
+
+export function objectionToRule(
+  name: string,
+  refs: Pick<Rule, 'branches' | 'tags'> = { branches: ['main'] },
+) {
+  if (!/^[^\s:]+\/[^\s/]+$/.test(name)) return 'must be owner/repo, such as acme/shop';
+  const fullRef = [...(refs.branches ?? []), ...(refs.tags ?? [])].find((ref) => ref.startsWith('refs/'));
+  if (fullRef) return 'must be the short name, with no refs/… in front';
+  return objectionTo({
+    webhooks: { github: { poll_interval: '5m' } },
+    policy: [ruleFor('github', name, refs)],
+  });
+}
+
+/** One entry of a list of rules. */
+export function ruleLines({ provider, owner, repositories, branches = [], tags = [] }: Rule): string[] {
+  return lines(
+    `- provider: ${scalar(provider)}`,
+    indented(
+      `owner: ${scalar(owner)}`,
+      `repositories: ${flowList(repositories)}`,
+      branches.length > 0 && `branches: ${flowList(branches)}`,
+      tags.length > 0 && `tags: ${flowList(tags)}`,
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { SECOND } from '@dymploy/core';
+import { type Account, findAccount, findEngine } from '@dymploy/engine/server-tools';
+import type { Changes } from '../new-files.ts';
+import type { Service } from './unit.ts';
+
+export interface Group {
+  name: string;
+  gid: number;
+}
+
+/** The group through which a user who is not root reaches the engine, if there is one. */
+export async function findEngineGroup(): Promise<Group | undefined> {
+  const { socketPath } = await findEngine();
+  if (!socketPath) return undefined;
+  const key = statSync(socketPath, { throwIfNoEntry: false })?.gid ?? 'docker';
+  const [name, , gid] = (run('getent', ['group', String(key)]).stdout ?? '').split(':');
+  return name && Number(gid) > 0 ? { name, gid: Number(gid) } : undefined;
+}
+
+/** A system account with no password and no shell. Its home is where `docker login` keeps its file. */
+export function createUser({ user, dataDir, engineGroup }: Service, changes: Changes): Account {
+  const groups = engineGroup ? ['--groups', engineGroup] : [];
+  const home = ['--home-dir', dataDir, '--no-create-home'];
+  mustRun('useradd', ['--system', '--user-group', '--shell', '/usr/sbin/nologin', ...home, ...groups, user]);
+  changes.onFailure(() => {
+    mustRun('userdel', [user]);
+    // Some systems have removed the group already.
+    run('groupdel', [user]);
+  });
+  return findAccount(user) as Account;
+}
+
+/** Node from a version manager lies in someone's home folder, and the service would never start. */
+export function requireRunnable(
+  { command: [program = '', ...words] }: Service,
+  { name, uid, gid }: Account,
+): void {
+  if (uid === process.getuid?.() || run(program, [...words, 'version'], { uid, gid, cwd: '/' }).status === 0)
+    return;
+  throw new Error(
+    `${name} cannot run ${[program, ...words].join(' ')}: install Node and dymploy outside any home folder, readable by all`,
+  );
+}
+
+function mustRun(program: string, args: string[]): void {
+  const { status, error, stderr } = run(program, args);
+  if (status === 0) return;
+  throw new Error(
+    `${program} failed (${error?.message ?? stderr.trim()}): make the user yourself, and name it with --user`,
+  );
+}
+
+function run(program: string, args: string[], options = {}) {
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
+  return spawnSync(program, args, { encoding: 'utf8', timeout: 30 * SECOND, env, ...options });
+}

@@ -1,0 +1,26 @@
+/** The text as a YAML value, also inside brackets. It has quotes only if it needs them. */
+export function scalar(text: string): string {
+  const isPlain = /^[a-z/][\w./-]*$/i.test(text) && !/^(null|true|false|yes|no|on|off)$/i.test(text);
+  return isPlain ? text : JSON.stringify(text);
+}
+
+export function flowList(texts: string[]): string {
+  return `[${texts.map(scalar).join(', ')}]`;
+}
+
+type Lines = string | false | undefined | Lines[];
+
+/** Flattens the lines, and drops those that do not apply. */
+export function lines(...parts: Lines[]): string[] {
+  return parts.flatMap((part) =>
+    Array.isArray(part) ? lines(...part) : typeof part === 'string' ? part : [],
+  );
+}
+
+export function indented(...parts: Lines[]): string[] {
+  return lines(...parts).map((line) => line && `  ${line}`);
+}
+
+export function fileText(...parts: Lines[]): string {
+  return `${lines(...parts).join('\n')}\n`;
+}
