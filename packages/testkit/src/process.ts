@@ -67,9 +67,10 @@ export async function until<Value>(
   what: string,
   ask: () => Value | Promise<Value>,
   limit = 90_000,
+  pause = 40,
 ): Promise<Truthy<Value>> {
   let cause: unknown;
-  for (const end = performance.now() + limit; performance.now() < end; await sleep(40)) {
+  for (const end = performance.now() + limit; performance.now() < end; await sleep(pause)) {
     try {
       const answer = await ask();
       if (answer) return answer as Truthy<Value>;
