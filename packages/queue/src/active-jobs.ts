@@ -1,7 +1,8 @@
-import { isFinished, type Job, messageOf, runName } from '@dymploy/core';
+import { isFinished, messageOf, runName } from '@dymploy/core';
 import type { QueueEvent, QueueOptions } from './contract.ts';
 import type { StoredJob } from './job-table.ts';
 import { createJobLog, type JobLog } from './log/job-log.ts';
+import { lastLineOf, oneLine, outcomeOf } from './log/last-line.ts';
 import { logPaths } from './log/read.ts';
 import { WaitingLine } from './waiting-line.ts';
 
@@ -79,7 +80,7 @@ export class ActiveJobs<Input> {
     this.byId.delete(active.job.id);
     const log = active.run?.log ?? this.#openLog(active);
     const { job } = active;
-    say(log, `job finished: ${outcomeOf(job)}`);
+    say(log, lastLineOf(job));
     log.close();
     this.#options.logger.info({ run: runName(job), job: job.id, outcome: outcomeOf(job) }, 'job finished');
     this.emit({ type: 'finished', job });
@@ -98,11 +99,6 @@ export class ActiveJobs<Input> {
 }
 
 function say(log: JobLog, text: string): void {
-  log.add('system', [text.replace(/\s*[\r\n]\s*/g, ' ')]);
+  log.add('system', [oneLine(text)]);
   log.flush();
-}
-
-function outcomeOf({ state, exit_code, error, stop_reason }: Job): string {
-  if (state === 'aborted') return `aborted (${stop_reason})`;
-  return exit_code === undefined ? `${state}: ${error}` : `${state} (exit code ${exit_code})`;
 }

@@ -1,11 +1,12 @@
 import { mkdir } from 'node:fs/promises';
-import type { Job } from '@dymploy/core';
+import { isFinished, type Job } from '@dymploy/core';
 import { ActiveJobs } from './active-jobs.ts';
 import { createChanges, stopRequest } from './changes.ts';
 import type { Queue, QueueOptions } from './contract.ts';
 import { follow } from './follow.ts';
 import { createJobTable, parseRow, selectById } from './job-table.ts';
 import { listJobs } from './list-jobs.ts';
+import { missingLastLine } from './log/last-line.ts';
 import { logPaths, readPage } from './log/read.ts';
 import { pruneJobs } from './prune.ts';
 import { recover } from './recover.ts';
@@ -46,8 +47,15 @@ export async function openQueue<Input>(options: QueueOptions<Input>): Promise<Qu
     counts: () => ({ ...active.counts }),
 
     async readLog(id, { after, limit }) {
-      active.byId.get(id)?.run?.log.flush();
-      return JOB_ID.test(id) ? readPage(logPaths(logsDir, id), after, limit) : [];
+      if (!JOB_ID.test(id)) return [];
+      const paths = logPaths(logsDir, id);
+      const unfinished = active.byId.get(id);
+      unfinished?.run?.log.flush();
+      const page = readPage(paths, after, limit);
+      const job = unfinished || page.length === limit ? undefined : (await find(id))?.job;
+      return job && isFinished(job)
+        ? [...page, ...missingLastLine(paths, job, page.at(-1)?.seq ?? after)]
+        : page;
     },
     subscribe: (listener) => active.subscribe(listener),
     follow: (id, after, signal) => follow(queue, { id, after, signal }),

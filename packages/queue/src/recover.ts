@@ -2,6 +2,7 @@ import { type Job, messageOf } from '@dymploy/core';
 import type { QueueOptions } from './contract.ts';
 import { type JobTable, now, parseRow, type StoredJob } from './job-table.ts';
 import { closeAbandonedLog } from './log/job-log.ts';
+import { lastLineOf } from './log/last-line.ts';
 import { logPaths } from './log/read.ts';
 
 const ERROR = 'the daemon ended while the job was running';
@@ -17,10 +18,11 @@ export async function recover<Input>(
   };
   for (const stored of await inState('running')) {
     const { id, name } = stored.job;
-    await closeAbandonedLog(logPaths(logsDir, id), `job finished: interrupted (${ERROR})`).catch((error) =>
+    const changes = interruption(stored.job);
+    await closeAbandonedLog(logPaths(logsDir, id), lastLineOf({ ...stored.job, ...changes })).catch((error) =>
       logger.warn({ job: id, error: messageOf(error) }, 'could not close the log of an interrupted job'),
     );
-    await store.write((write) => table.update(write, stored, interruption(stored.job)));
+    await store.write((write) => table.update(write, stored, changes));
     logger.warn({ job: id, name }, 'job interrupted');
   }
   return inState('queued');
