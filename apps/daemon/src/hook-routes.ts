@@ -51,8 +51,8 @@ export function hookRoutes(
   given: HookAnswers,
 ): void {
   const config = engine.config();
-  const addressIsOver = perMinute(server, config.webhook_rate_per_ip_per_minute, addressOf);
-  const everyoneIsOver = perMinute(server, config.webhook_rate_per_minute, () => 'all');
+  const addressIsOver = perMinute(config.webhook_rate_per_ip_per_minute, addressOf);
+  const everyoneIsOver = perMinute(config.webhook_rate_per_minute, () => 'all');
 
   function answer(reply: FastifyReply, outcome: Outcome): FastifyReply {
     const closing = life.state() !== 'running' && outcome !== 'accepted';
@@ -68,7 +68,7 @@ export function hookRoutes(
     if (request.method !== 'POST') {
       return reply.code(405).header('Allow', 'POST').type('text/plain').send('Method Not Allowed\n');
     }
-    if (await addressIsOver(request)) return answer(reply, 'limited');
+    if (addressIsOver(request)) return answer(reply, 'limited');
     return engine.hookOf(request.params.provider) ? undefined : answer(reply, 'unknown');
   }
 
@@ -84,7 +84,7 @@ export function hookRoutes(
       );
       return 'unauthorized';
     }
-    const limited = await everyoneIsOver(request);
+    const limited = everyoneIsOver(request);
     const delivery = hook.parse(call);
     if (delivery === 'malformed') return limited ? 'limited' : 'malformed';
     if (!limited && life.state() === 'running') return engine.deliver(provider, delivery);

@@ -27,7 +27,7 @@ export async function publicApi(
 ): Promise<void> {
   const { engine, logger } = daemon;
   const origins = allowed_origins.map((pattern) => compileGlob(pattern.toLowerCase()));
-  const failedTooOften = perMinute(server, FAILED_ATTEMPTS_PER_MINUTE, addressOf);
+  const failedTooOften = perMinute(FAILED_ATTEMPTS_PER_MINUTE, addressOf);
 
   function originIsAllowed({ headers: { origin, host } }: FastifyRequest): boolean {
     if (origin === undefined) return true;
@@ -41,7 +41,7 @@ export async function publicApi(
     if (await hasSession(request)) return closeUnless(request, () => hasSession(request));
     // The token is too long to guess, so failures are limited only to spare the log, and a right one always passes.
     if (!hasToken()) {
-      if (await failedTooOften(request))
+      if (failedTooOften(request))
         return reply.code(429).header('Retry-After', 60).send({ error: 'rate limited' });
       logger.warn(
         { address: addressOf(request), route: request.routeOptions.url },

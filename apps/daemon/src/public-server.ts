@@ -1,6 +1,5 @@
 import { PUBLIC_PREFIX } from '@dymploy/client/routes';
 import { messageOf, UserError } from '@dymploy/core';
-import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
 import { clientAddress } from './client-address.ts';
 import type { Daemon } from './daemon.ts';
@@ -15,7 +14,6 @@ export async function startPublicServer(daemon: Daemon): Promise<FastifyInstance
   const addressOf = clientAddress(config.trusted_proxies);
   const hookAnswers = noHookAnswers();
   const server = createServer(daemon.logger);
-  await server.register(rateLimit, { global: false });
   server.addHook('onRequest', (request, reply, done) => {
     // A hook is refused too, but only after its push is noted.
     if (daemon.life.state() === 'stopping' && request.routeOptions.url !== HOOK_ROUTE)

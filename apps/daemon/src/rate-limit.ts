@@ -1,20 +1,25 @@
 import { MINUTE } from '@dymploy/core';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 
 const REMEMBERED_ADDRESSES = 10_000;
 
-/** Counts a request against a fixed window of one minute, and says whether it is over. 0 sets no limit. */
-export function perMinute(
-  server: FastifyInstance,
-  max: number,
-  keyGenerator: (request: FastifyRequest) => string,
-) {
-  const options = { max, keyGenerator, timeWindow: MINUTE, cache: REMEMBERED_ADDRESSES };
-  const count = server.createRateLimit(options);
-  return async (request: FastifyRequest, { increment = true } = {}): Promise<boolean> => {
+/**
+ * Counts a request against a fixed window of one minute, and says whether it is over. 0 sets no limit.
+ * The window is on monotonic time, so setting the clock neither lifts a limit nor prolongs it.
+ */
+export function perMinute(max: number, keyOf: (request: FastifyRequest) => string) {
+  /** Oldest first. */
+  const windows = new Map<string, { ends: number; count: number }>();
+  return (request: FastifyRequest): boolean => {
     if (max === 0) return false;
-    const result = await count(request, { increment });
-    // A window that seems longer than a minute means that the clock was set back, which must lock no one out.
-    return !result.isAllowed && result.isExceeded && result.ttl <= MINUTE;
+    const [key, now] = [keyOf(request), performance.now()];
+    let window = windows.get(key);
+    if (!window || window.ends <= now) {
+      window = { ends: now + MINUTE, count: 0 };
+      windows.delete(key);
+      windows.set(key, window);
+      if (windows.size > REMEMBERED_ADDRESSES) windows.delete(windows.keys().next().value as string);
+    }
+    return ++window.count > max;
   };
 }

@@ -25,7 +25,7 @@ export function sessionRoutes(
   const { data_dir, public_url } = engine.config();
   const publicUrl = public_url ? new URL(public_url) : undefined;
   const sessions = createSessions(layoutOf(data_dir).sessions, engine.apiToken);
-  const triedTooOften = perMinute(server, ATTEMPTS_PER_MINUTE, addressOf);
+  const triedTooOften = perMinute(ATTEMPTS_PER_MINUTE, addressOf);
   const cookieOf = ({ headers }: FastifyRequest) => COOKIE_VALUE.exec(headers.cookie ?? '')?.[1];
 
   /**
@@ -51,7 +51,7 @@ export function sessionRoutes(
 
   async function signIn(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
     const address = addressOf(request);
-    if (await triedTooOften(request)) {
+    if (triedTooOften(request)) {
       return reply.code(429).header('Retry-After', 60).send({ error: 'too many attempts; wait a minute' });
     }
     if (!sameSecret(String(request.body ?? '').trim(), engine.apiToken())) {
