@@ -2,7 +2,7 @@ import { messageOf, UserError } from '@dymploy/core';
 import { type Bucket, keyPrefix } from '@dymploy/deploy';
 import { type Client, createClient } from './client.ts';
 import { lookUnder } from './compare.ts';
-import { startUpload } from './multipart.ts';
+import { dropUpload, startUpload } from './multipart.ts';
 import { head, removeOwn, tidyUp } from './objects.ts';
 import { createPut } from './put.ts';
 import { LIMITS, locate, readCredentials, type S3Limits, type S3Settings } from './settings.ts';
@@ -16,6 +16,7 @@ export function createS3Bucket(settings: S3Settings, overrides: Partial<S3Limits
       return {
         lookUnder: (prefix) => lookUnder(client, prefix),
         put: createPut(client),
+        drop: (upload) => dropUpload(client, upload),
         removeOwn: (key) => removeOwn(client, key),
         close: client.close,
       };

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { MIB } from '@dymploy/core';
-import { type BucketObject, inParallel } from '@dymploy/deploy';
+import { type BucketObject, inParallel, type OpenUpload } from '@dymploy/deploy';
 import type { Client, Request } from './client.ts';
 import { hasStatus, S3Fault } from './faults.ts';
 import { HASH_HEADER, head, headersOf, tidyUp } from './objects.ts';
@@ -15,6 +15,7 @@ export async function putInParts(
   client: Client,
   object: BucketObject,
   content: AsyncIterable<Uint8Array>,
+  onOpen?: (upload: OpenUpload) => Promise<unknown>,
 ): Promise<void> {
   const { key } = object;
   const uploadId = await startUpload(client, key, headersOf(client, object));
@@ -23,6 +24,7 @@ export async function putInParts(
   };
   let serverChecks: boolean;
   try {
+    await onOpen?.({ key, id: uploadId });
     // Parts take another path through a server than whole objects do. The real first part replaces this one.
     serverChecks = await refusesWrongHash(client, partRequest(1, Buffer.from('probe')));
     const parts: string[] = [];
@@ -38,7 +40,7 @@ export async function putInParts(
     );
     await complete(client, object, uploadId, parts.join(''));
   } catch (error) {
-    await tidyUp(client, { key, query: { uploadId } }).catch(() => {});
+    await dropUpload(client, { key, id: uploadId }).catch(() => {});
     throw error;
   }
   if (!serverChecks) await readBack(client, object);
@@ -53,6 +55,12 @@ export async function startUpload(
   const uploadId = element(text, 'UploadId');
   if (!uploadId) throw new S3Fault("the server's answer is not S3's: check the endpoint");
   return uploadId;
+}
+
+export async function dropUpload(client: Client, { key, id }: OpenUpload): Promise<void> {
+  await tidyUp(client, { key, query: { uploadId: id } }).catch((error) => {
+    if (!hasStatus(error, 404)) throw error;
+  });
 }
 
 async function complete(

@@ -24,8 +24,10 @@ export function createPut(client: Client): BucketSession['put'] {
     remember(client, object, answer);
   }
 
-  return (object, content) => {
+  return (object, content, onOpen) => {
     forget(client, object.key);
-    return content instanceof Uint8Array ? putWhole(object, content) : putInParts(client, object, content);
+    return content instanceof Uint8Array
+      ? putWhole(object, content)
+      : putInParts(client, object, content, onOpen);
   };
 }

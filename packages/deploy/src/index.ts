@@ -8,6 +8,7 @@ export { type BucketDeployment, deployToBucket } from './deploy-to-bucket.ts';
 export { deployToMachine } from './deploy-to-machine.ts';
 export type * from './deployment.ts';
 export { classify } from './failure.ts';
+export { sweepBucket, sweepMachine } from './leftovers.ts';
 export type * from './machine.ts';
 export { newReleaseName } from './release/retention.ts';
 export * from './target-plan.ts';

@@ -1,8 +1,9 @@
-import { counted, formatBytes, formatDuration, messageOf, SECOND, withDeadline } from '@dymploy/core';
+import { formatBytes, formatDuration, messageOf, SECOND, withDeadline } from '@dymploy/core';
 import type { RunContext } from '@dymploy/runner-contract';
 import { secretValues } from '@dymploy/secrets';
 import type { Deployment, Failure, Outcome, Phase, TargetState } from './deployment.ts';
 import { explained, failureOf } from './failure.ts';
+import { removeLeftovers } from './leftovers.ts';
 import { Session } from './session.ts';
 import { createUploads, ownerOf, type Uploads } from './uploads.ts';
 
@@ -94,12 +95,6 @@ async function fetchAndMask({ fetchSecrets }: Deployment, { reporter }: RunConte
   reporter.mask(secretValues(secrets.toString()));
   reporter.log(`fetched the secrets (${formatBytes(secrets.length)})`);
   return secrets;
-}
-
-async function removeLeftovers({ session, uploads, reporter }: Visit, signal: AbortSignal): Promise<void> {
-  const ended = await session.use(signal, (connection) => connection.endLeftovers(signal));
-  if (ended > 0) reporter.log(`ended ${counted(ended, 'command')} that an earlier job left running`);
-  await session.script(uploads.leftoverRemovalScript, signal);
 }
 
 async function cleanUp({ session, uploads, reporter }: Visit, procedure: Procedure): Promise<boolean> {

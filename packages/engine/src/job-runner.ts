@@ -2,7 +2,7 @@ import { BuildParamsSchema, CloneParamsSchema, readParams } from '@dymploy/confi
 import { type Revision, repositoryName } from '@dymploy/core';
 import { manifestOf, runPipeline, withWorkingCopy } from '@dymploy/pipeline';
 import { EXIT, type RunContext, type Runner } from '@dymploy/runner-contract';
-import type { JobInput } from './job-input.ts';
+import { isRehearsal, type JobInput } from './job-input.ts';
 import { runPlugged } from './plugins/run.ts';
 import { PARAMS, partOf } from './runner-params.ts';
 import type { Workshop } from './workshop.ts';
@@ -11,6 +11,7 @@ export function jobRunner(workshop: Workshop): Runner<JobInput> {
   const { rollouts } = workshop;
   return async ({ revision, work, allowedTargets }, context) => {
     const { job, reporter } = context;
+    if (!isRehearsal(job.kind)) await rollouts.sweep(revision, context);
     if (work.type === 'deploy') return rollouts.run(work.task, { revision, allowedTargets }, context);
     if (work.type === 'secrets') {
       const checkout = checkoutOf(workshop, revision, { depth: 1, submodules: false }, context);

@@ -35,6 +35,8 @@ export interface Target {
  * The `plan…` calls change nothing, and refuse with a `UserError`.
  */
 export interface Rollouts {
+  /** First in every job: ends the commands and removes the uploads that the repository's earlier jobs left. */
+  sweep(repository: Repository, context: RunContext): Promise<void>;
   /** Before the build: decides which targets apply, and refuses with exit 4 what could not be deployed. */
   select(request: SelectRequest, context: RunContext): Promise<Selection>;
   /** With a selection that deploys nothing, `built` is not needed and only the outcomes are recorded. */

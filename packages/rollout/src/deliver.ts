@@ -5,6 +5,7 @@ import {
   deployToBucket,
   deployToMachine,
   type Machine,
+  type OpenUpload,
   type Outcome,
   type TargetPlan,
 } from '@dymploy/deploy';
@@ -69,7 +70,24 @@ async function senderFor(services: Services, delivery: Delivery, context: RunCon
       deployToMachine(machineDeployment(services, delivery, transport, history), context);
   }
   const artifact = delivery.artifact ?? (await openKept(services, run.holder.job, run.revision)).artifact;
-  return () => deployToBucket({ bucket: transport, target: name, artifact, plan }, context);
+  const change = (openUploads: (known?: OpenUpload[]) => OpenUpload[] | undefined) =>
+    services.ledger.change(run.revision, name, (history) => ({
+      ...history,
+      openUploads: openUploads(history.openUploads),
+    }));
+  return async (before: History) => {
+    let opened = false;
+    const onOpen = (upload: OpenUpload) => {
+      opened = true;
+      return change((known = []) => [...known, upload]);
+    };
+    const outcome = await deployToBucket(
+      { bucket: transport, target: name, artifact, plan, onOpen },
+      context,
+    );
+    if (opened && !outcome.failure) await change(() => before.openUploads);
+    return outcome;
+  };
 }
 
 function machineDeployment(

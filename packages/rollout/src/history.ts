@@ -1,6 +1,6 @@
 // What a repository has put on one target, and how each event changes that. No input or output here.
 import type { Revision } from '@dymploy/core';
-import type { Outcome } from '@dymploy/deploy';
+import type { OpenUpload, Outcome } from '@dymploy/deploy';
 
 export const KEPT_RUNS = 5;
 
@@ -44,6 +44,8 @@ export interface History {
   held?: Run;
   /** A process or an upload may remain on the machine. */
   leftovers: boolean;
+  /** Uploads in parts that may remain in the bucket. */
+  openUploads?: OpenUpload[];
 }
 
 export const EMPTY_HISTORY: History = { good: [], attempts: [], leftovers: false };

@@ -13,6 +13,7 @@ import { planRollback } from './rollback-plan.ts';
 import { planSecrets, runLiveSecrets, runSecrets } from './secrets-job.ts';
 import { type Selected, select } from './select.ts';
 import type { Services } from './services.ts';
+import { sweep } from './sweep.ts';
 
 export async function createRollouts(options: RolloutOptions): Promise<Rollouts> {
   const { store, secretsDir, logger } = options;
@@ -21,6 +22,7 @@ export async function createRollouts(options: RolloutOptions): Promise<Rollouts>
   const services: Services = { ...options, drift, ledger: createLedger(store) };
 
   return {
+    sweep: (repository, context) => sweep(services, repository, context),
     select: (request, context) => inJob(select(services, request, context)),
     deploy: (selection, built, context) =>
       deploySelected(services, selection as Selected, built ?? {}, context).finally(selection.close),

@@ -1,4 +1,7 @@
+import { randomBytes } from 'node:crypto';
+import { MIB } from '@dymploy/core';
 import { createS3Bucket } from '@dymploy/deploy-s3';
+import { until } from '@dymploy/testkit/process';
 import { MINIO, type S3Server, startMinio } from '@dymploy/testkit/s3';
 import { secretFile } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
@@ -39,6 +42,29 @@ suiteNeeding([MINIO], 'a bucket', () => {
     expect(await server.keys()).toContain('shop/new.js');
     expect((await site.rollBack({ to: 2, prune: true })).code).toBe(0);
     expect(await server.keys()).toEqual(['shop/index.html', 'shop/old.js', 'shop/taken.js']);
+  });
+
+  test("a sweep drops the parts that a broken upload left, and nobody else's", async () => {
+    const proxy = await startTcpProxy(server.port);
+    const site = await open();
+    const direct = site.targets.web;
+    const config = { ...direct.config, endpoint: `http://127.0.0.1:${proxy.port}` };
+    site.targets.web = { config, transport: createS3Bucket(config, { attempts: 1 }) };
+    const openUploads = async () =>
+      (await (await server.request('GET', '?uploads=&prefix=large%2Fdata')).text()).match(/<UploadId>/g)
+        .length;
+    const files = { data: randomBytes(9 * MIB) };
+    await server.request('POST', '/large/data?uploads=');
+    proxy.freezeAfter(MIB);
+    const during = () => until('the upload', proxy.isFrozen).then(proxy.stop);
+    expect((await site.push({ path: 'large' }, { files, during })).code).toBe(8);
+    expect(await openUploads()).toBe(2);
+
+    site.targets.web = direct;
+    expect((await site.sweep()).log).not.toContain('put off');
+    expect(await openUploads()).toBe(1);
+    expect((await site.push({ path: 'large' }, { files })).code).toBe(0);
+    expect((await site.sweep()).log).toBe('');
   });
 
   test('takes an empty artifact, but no commands and no secrets job', async () => {

@@ -200,6 +200,30 @@ onMachines('atomic releases', (open) => {
     expect(isRunning(site.read('web', 'pid'))).toBe(false);
   });
 
+  test('a sweep ends what a lost connection left, waits for a machine that is gone, and is then done', async () => {
+    const site = await open();
+    const proxy = await startTcpProxy(site.direct.settings.port);
+    const { port, known_hosts } = site.direct.through(proxy.port);
+    site.configure('web', { port, known_hosts });
+    await site.push(
+      { steps: [HANG] },
+      {
+        during: () => site.traced('hanging').then(proxy.stop),
+      },
+    );
+    expect(await site.sweep()).toMatchObject({
+      error: undefined,
+      log: expect.stringContaining('is put off'),
+    });
+    expect([site.uploads().length, isRunning(site.read('web', 'pid'))]).toEqual([1, true]);
+
+    site.configure('web');
+    expect((await site.sweep()).log).toContain('ended 1 command');
+    expect([site.uploads(), isRunning(site.read('web', 'pid'))]).toEqual([[], false]);
+    expect(await site.shown()).toMatchObject({ state: 'unverified' });
+    expect((await site.sweep()).log).toBe('');
+  });
+
   test('a rollback only switches, and unpacks the kept artifact when the folder is gone', async () => {
     const site = await open();
     const deploy = { release: { before: noting('before') }, steps: noting(`${LIVE} $DYMPLOY_ROLLBACK`) };

@@ -135,6 +135,7 @@ export async function openSite(root = scratchFolder('site'), firstNumber = 1) {
     promote: async (earlier, more = {}) =>
       run(await rollouts.planPromotion(earlier, { ...BY, ...more }), earlier.revision),
     rollBack: async (more = {}) => runPlanned(await rollouts.planRollback(REPOSITORY, { ...BY, ...more })),
+    sweep: () => runJob(REPOSITORY, {}, (context) => rollouts.sweep(REPOSITORY, context)),
     liveSecrets: async () => runPlanned(await rollouts.planSecrets(REPOSITORY)),
     secretsAt(deploy) {
       const revision = { ...REPOSITORY, ref: 'refs/heads/main', commit: commitOf(next) };

@@ -14,12 +14,24 @@ export interface BucketObject {
   contentType: string;
 }
 
+/** A large object on its way in parts, which the server keeps until the upload is completed or dropped. */
+export interface OpenUpload {
+  key: string;
+  id: string;
+}
+
 /** Calls may overlap. Each retries passing faults itself, and rejects within a stated time. */
 export interface BucketSession {
   /** Starts to look under a prefix. The result tells which of some objects there are missing or differ. */
   lookUnder(prefix: string): (objects: BucketObject[]) => Promise<Set<string>>;
-  /** Resolves once the object is known to be stored as its `sha256` says. */
-  put(object: BucketObject, content: Uint8Array | AsyncIterable<Uint8Array>): Promise<void>;
+  /** Resolves once the object is known to be stored as its `sha256` says. No part is sent before `onOpen` resolves. */
+  put(
+    object: BucketObject,
+    content: Uint8Array | AsyncIterable<Uint8Array>,
+    onOpen?: (upload: OpenUpload) => Promise<unknown>,
+  ): Promise<void>;
+  /** Removes its parts. One that is already completed or dropped is left as it is. */
+  drop(upload: OpenUpload): Promise<void>;
   /** Leaves alone what dymploy did not put. */
   removeOwn(key: string): Promise<'removed' | 'missing' | 'foreign'>;
   close(): Promise<void>;

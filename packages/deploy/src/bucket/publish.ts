@@ -1,7 +1,7 @@
 import type { Artifact } from '@dymploy/artifact';
 import { counted, formatBytes, MIB } from '@dymploy/core';
 import type { Reporter } from '@dymploy/runner-contract';
-import type { Bucket } from './bucket.ts';
+import type { Bucket, OpenUpload } from './bucket.ts';
 import { contentsOf, type FileContent, surveyFiles } from './files.ts';
 import { inParallel } from './in-parallel.ts';
 import { isPage, keyPrefix, printable } from './keys.ts';
@@ -15,6 +15,8 @@ export interface Publication {
   signal: AbortSignal;
   /** Called before each write, so that a failure can say whether the bucket was touched. */
   onWrite?(): void;
+  /** Stores what is needed to drop an upload in parts after a crash. */
+  onOpen?(upload: OpenUpload): Promise<unknown>;
 }
 
 const BYTES_IN_FLIGHT = 24 * MIB;
@@ -45,7 +47,7 @@ export function publishToBucket(publication: Publication): Promise<void> {
       const wave = changed.filter(({ key }) => isPage(key) === pages);
       await inParallel(contentsOf(artifact.path, wave, signal), ROOM, async ({ file, content }) => {
         publication.onWrite?.();
-        await session.put(file, content).catch(fail(`cannot put ${printable(file.key)}`));
+        await session.put(file, content, publication.onOpen).catch(fail(`cannot put ${printable(file.key)}`));
         reporter.log(`put ${printable(file.key)} (${formatBytes(file.size)})`);
         done += file.size;
         reporter.progress({ label: 'upload', done, total });
