@@ -1,0 +1,30 @@
+import { MIB, MINUTE } from '@dymploy/core';
+
+export type Sizes = typeof FULL;
+
+export const FULL = {
+  /** For each part. */
+  timeLimit: 40 * MINUTE,
+  /** Whether to meet every fault, even those that end only with one of the daemon's time limits. */
+  everyFault: true,
+  kills: 200,
+  events: 10_000,
+  jobs: 10_000,
+  repositories: 500,
+  watchers: 64,
+  deployments: 200,
+  /** The large job gets ten times each of these. */
+  usual: { logBytes: 10 * MIB, commits: 1000, files: 2000, artifactBytes: 50 * MIB },
+};
+
+export const SHORT: Sizes = {
+  timeLimit: 5 * MINUTE,
+  everyFault: false,
+  kills: 5,
+  events: 150,
+  jobs: 400,
+  repositories: 20,
+  watchers: 4,
+  deployments: 10,
+  usual: { logBytes: MIB / 8, commits: 10, files: 20, artifactBytes: MIB / 2 },
+};
