@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Config } from '@dymploy/config';
 import { formatBytes, GIB, hasErrorCode, messageOf, removeTree, runProgram, shellQuote } from '@dymploy/core';
-import { createBackend } from '../backends.ts';
+import { chooseRunner } from '../backends.ts';
 import { layoutOf } from '../layout.ts';
 import { attempt, type Examination, type Finding, failed, ok, warning } from './finding.ts';
 
@@ -33,7 +33,9 @@ export function checkRunner(config: Config, examination: Examination): Promise<F
     // With a folder of its own it is another instance, and leaves a running daemon's builds alone.
     const folder = await mkdtemp(join(tmpdir(), 'dymploy-doctor-'));
     try {
-      const backend = await createBackend(config, layoutOf(folder));
+      const { plugins } = layoutOf(config.data_dir);
+      const { backend, plugged } = await chooseRunner(config, { ...layoutOf(folder), plugins });
+      if (plugged) return `${kind} is loaded`;
       if (!backend)
         return warning('runner', `${kind} builds and deploys nothing`, 'remove runner.kind to use Docker');
       await backend.check(examination.signal).finally(() => backend.close());
