@@ -1,10 +1,11 @@
-import { type Repository, type Revision, SECOND } from '@dymploy/core';
+import { messageOf, type Repository, type Revision, SECOND } from '@dymploy/core';
 import { coversRepository, judge } from '@dymploy/policy';
 import type { Delivery, ForgeEvent } from '@dymploy/provider-contract';
 import pLimit from 'p-limit';
 import { type Admission, forgeNamed, logFields } from './admission.ts';
 import { combine, isRefusal } from './answers.ts';
 import { createBudget, NoAnswer } from './budget.ts';
+import { oweCreatedRefs } from './catch-up/created.ts';
 import type { CatchUp } from './catch-up/schedule.ts';
 import type { Answer } from './contract.ts';
 import { type Arrival, receiveDeletion, receivePush } from './receive.ts';
@@ -35,7 +36,7 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
 
   function receive(event: ForgeEvent, arrival: Arrival): Promise<Answer> {
     if (event.type === 'push') return push(event, arrival);
-    return event.type === 'delete' ? deletion(event, arrival) : change(event.repository, arrival);
+    return event.type === 'delete' ? deletion(event, arrival) : change(event, arrival);
   }
 
   async function push(event: ForgeEvent & { type: 'push' }, arrival: Arrival): Promise<Answer> {
@@ -60,11 +61,21 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
     return store.write(async (write) => memory.owe(write, revision));
   }
 
+  function lookSoon(repository: Repository): Promise<void> {
+    catchUp.hurry(repository);
+    return store.write(async (write) => memory.know(write, repository));
+  }
+
   async function defer({ events }: Delivery): Promise<void> {
     const allowed = events.flatMap((event) =>
       event.type === 'push' && judge(admission.rules(), event.revision).allowed ? [event.revision] : [],
     );
-    await Promise.all(allowed.map(leaveToCatchUp));
+    const changed = events.flatMap((event) =>
+      event.type === 'changed' && coversRepository(admission.rules(), event.repository)
+        ? [event.repository]
+        : [],
+    );
+    await Promise.all([...allowed.map(leaveToCatchUp), ...changed.map(lookSoon)]);
   }
 
   async function deletion(
@@ -80,12 +91,18 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
     return 'ignored';
   }
 
-  async function change(repository: Repository, { budget }: Arrival): Promise<Answer> {
+  async function change(event: ForgeEvent & { type: 'changed' }, { budget }: Arrival): Promise<Answer> {
+    const { repository, created = [] } = event;
+    const place = { ...repository, ref: '*' };
     if (!coversRepository(admission.rules(), repository)) return 'forbidden';
     await store.write(async (write) => memory.know(write, repository));
     // The comparison goes on past the budget; only the answer does not wait for it.
-    const compared = catchUp.pollNow(repository);
-    return budget(() => compared).catch((error) => unverified(error, { ...repository, ref: '*' }));
+    const compared = oweCreatedRefs(admission, repository, created)
+      .catch((error) =>
+        logger.warn({ ...logFields(place), error: messageOf(error) }, 'could not find new refs'),
+      )
+      .then(() => catchUp.pollNow(repository));
+    return budget(() => compared).catch((error) => unverified(error, place));
   }
 
   function unverified(error: unknown, place: Repository & { ref: string }): Answer {

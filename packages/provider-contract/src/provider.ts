@@ -56,8 +56,8 @@ export type ForgeEvent =
       needsTip?: boolean;
     }
   | { type: 'delete'; repository: Repository; ref: string }
-  /** Refs moved, and the payload does not say which. */
-  | { type: 'changed'; repository: Repository };
+  /** Refs moved, and the payload does not say which. `created` has the id that each new one points at. */
+  | { type: 'changed'; repository: Repository; created?: string[] };
 
 export interface CommitFacts {
   /** Committer's time, in Unix milliseconds. */

@@ -41,7 +41,11 @@ function readUpdates(name: string, event: unknown): ForgeEvent[] {
   // A ref that was created or deleted comes without its name.
   const named = updates.filter((update) => at(update, 'ref'));
   const events = named.map((update) => readUpdate(repository, update));
-  return named.length < updates.length ? [...events, { type: 'changed', repository }] : events;
+  if (named.length === updates.length) return events;
+  const created = updates
+    .filter((update) => !at(update, 'ref') && at(update, 'new'))
+    .map((update) => commitAt(update, 'new', 'id'));
+  return [...events, { type: 'changed', repository, created }];
 }
 
 function readUpdate(repository: Repository, update: unknown): ForgeEvent {

@@ -172,7 +172,8 @@ for (const [name, kind] of Object.entries(FORGES)) {
       hosted.git('tag', 'light');
       hosted.git('tag', '--annotate', '--message', 'One', 'v1');
       const expectEvents = async (eventFor) => {
-        if (!namesNewRefs) return expect(await next(() => true)).toEqual({ type: 'changed', repository });
+        if (!namesNewRefs)
+          return expect(await next(() => true)).toMatchObject({ type: 'changed', repository });
         for (const ref of refs) expect(await nextOn(ref)).toMatchObject(eventFor(ref));
       };
 
