@@ -7,8 +7,8 @@ export interface WorkingCopy {
   /** The full ref of the remote's HEAD; `undefined` if it cannot be learned. Asks at the first call. */
   defaultBranch(): Promise<string | undefined>;
   /**
-   * The paths that differ from that commit, which is fetched if need be; `undefined` if it cannot be had. A
-   * rename gives both names. Not to be called while a build runs.
+   * The paths that differ from that commit, which is fetched if need be; `undefined` if it cannot be had, or if
+   * a submodule moved, which hides what changed. A rename gives both names. Not to be called while a build runs.
    */
   changedSince(commit: string): Promise<string[] | undefined>;
   /** Lets the next job have the folder. Safe to call twice. */
@@ -20,17 +20,11 @@ export async function changedPaths(
   to: string,
   options: GitOptions,
 ): Promise<string[] | undefined> {
-  const args = [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-only',
-    '--no-renames',
-    '--ignore-submodules=none',
-    from,
-    to,
-    '--',
-  ];
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--ignore-submodules=none', from, to, '--'];
   const output = await runGit(args, options).catch(ignoreGitError);
-  return output && records(output);
+  if (!output) return undefined;
+  // Each change is two records: its modes and ids, then its path.
+  const fields = records(output);
+  if (fields.some((field, index) => index % 2 === 0 && /^:(\d+ )?160000 /.test(field))) return undefined;
+  return fields.filter((_, index) => index % 2 === 1);
 }

@@ -39,7 +39,8 @@ export async function chooseSteps(
     } else if (paths && when && needsPaths(when)) {
       lastSuccesses ??= await paths.lastSuccesses();
       const since = lastSuccesses.get(chosen.position);
-      const changed = since && (await paths.changedSince(since));
+      // The same commit comes again only when someone asks for it, as with a retry.
+      const changed = since && since !== revision.commit && (await paths.changedSince(since));
       if (changed && !changed.includes(paths.manifestFile) && !matchesPaths(when, changed)) {
         chosen.skipped = {
           by: 'paths',
