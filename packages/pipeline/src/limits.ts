@@ -32,25 +32,21 @@ export interface MemoryShares {
   step(together: number): number;
 }
 
-/** Divides memory so that what runs together never adds up to more than the server's limit. */
-export function shareMemory(
-  asked: (number | undefined)[],
-  buildLimit: number,
-  serverLimit: number,
-): MemoryShares {
+/** Divides memory so that what runs together never adds up to more than the build's limit. */
+export function shareMemory(asked: (number | undefined)[], limit: number): MemoryShares {
   const named = sum(asked.map((memory) => memory ?? 0));
   const unnamed = asked.filter((memory) => memory === undefined).length;
-  const usual = Math.min(GIB, wholeMebibytes((serverLimit - named) / 2 / Math.max(1, unnamed)));
+  const usual = Math.min(GIB, wholeMebibytes((limit - named) / 2 / Math.max(1, unnamed)));
   const services = asked.map((memory) => memory ?? usual);
-  const left = serverLimit - sum(services);
+  const left = limit - sum(services);
 
   function step(together: number): number {
-    if (together === 1 && services.length === 0) return buildLimit;
+    if (together === 1 && services.length === 0) return limit;
     const share = wholeMebibytes(left / together);
-    if (Math.min(share, unnamed > 0 ? usual : share) >= LEAST_MEMORY) return Math.min(buildLimit, share);
+    if (Math.min(share, unnamed > 0 ? usual : share) >= LEAST_MEMORY) return share;
     throw new JobFailure(
       EXIT.manifest,
-      `${counted(services.length, 'service')} and ${counted(together, 'step')} at once do not fit this server's memory limit of ${formatMemory(serverLimit)}: give the services less memory, run fewer steps in parallel, or raise runner.params.limits.memory`,
+      `${counted(services.length, 'service')} and ${counted(together, 'step')} at once do not fit the build's memory limit of ${formatMemory(limit)}: give the services less memory, run fewer steps in parallel, or raise build.limits.memory or runner.params.limits.memory`,
     );
   }
   return { services, step };

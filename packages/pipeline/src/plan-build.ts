@@ -25,7 +25,6 @@ export function planBuild({ jobId, revision, build, steps, secrets, serverLimits
   const memory = shareMemory(
     build.services.map((service) => service.memory),
     limits.memory,
-    serverLimits.memory,
   );
   const { from, dockerfile = '', context = '.', args = {} } = build.image;
   return {

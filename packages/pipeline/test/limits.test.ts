@@ -12,13 +12,13 @@ test("absent limits are the server's, lower ones hold, and every higher one is n
   );
 });
 
-test("what runs together stays within the server's memory, or is refused", () => {
+test("what runs together stays within the build's memory, or is refused", () => {
   const size = fc.integer({ min: 6, max: 4096 }).map((count) => count * MIB);
   const services = fc.array(fc.option(size, { nil: undefined }), { maxLength: 4 });
   let fitted = 0;
   fc.assert(
     fc.property(services, size, fc.integer({ min: 1, max: 100 }), (asked, buildLimit, together) => {
-      const shares = shareMemory(asked, buildLimit, server.memory);
+      const shares = shareMemory(asked, buildLimit);
       let step: number;
       try {
         step = shares.step(together);
@@ -27,13 +27,12 @@ test("what runs together stays within the server's memory, or is refused", () =>
       }
       fitted++;
       expect(shares.services.reduce((sum, memory) => sum + memory, step * together)).toBeLessThanOrEqual(
-        server.memory,
+        buildLimit,
       );
-      expect(step).toBeLessThanOrEqual(buildLimit);
       expect(Math.min(step, ...shares.services)).toBeGreaterThanOrEqual(6 * MIB);
       return true;
     }),
     { seed: 1, numRuns: 500 },
   );
-  expect(fitted).toBeGreaterThan(200);
+  expect(fitted).toBeGreaterThan(100);
 });
