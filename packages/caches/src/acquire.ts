@@ -19,7 +19,7 @@ import {
   writeDefaultScope,
   writePointer,
 } from './layout.ts';
-import { SHARED_SCOPE, scopeOf, scopeOfRef } from './scope.ts';
+import { SHARED_SCOPE, scopeOf, scopeOfRef, TAGS_SCOPE } from './scope.ts';
 import type { State } from './state.ts';
 
 export interface CacheRequest {
@@ -29,12 +29,14 @@ export interface CacheRequest {
   defaultBranch(): Promise<string | undefined>;
   wanted: readonly { name: string; key: string }[];
   usesSecrets: boolean;
+  /** Says how far the ref is trusted. All tags have one scope, and only those equal in this share its content. */
+  grants?: string;
   log(text: string): void;
   signal?: AbortSignal;
 }
 
 export interface CacheLease {
-  /** Unique for each repository and scope. */
+  /** Unique for each repository and scope, and among tags for their grants. */
   scope: string;
   /** The folder to mount, by cache name. */
   folders: Map<string, string>;
@@ -50,6 +52,7 @@ export async function acquire(state: State, request: CacheRequest): Promise<Cach
   if (invalid) throw new UserError(`${JSON.stringify(invalid.name)} is not a valid cache name`);
 
   const scope = scopeOf(revision, request.scope);
+  const grants = scope === TAGS_SCOPE ? request.grants : undefined;
   const folders = new Map<string, string>();
   const releases: (() => Promise<void>)[] = [];
   const release = async () => void (await Promise.allSettled(releases.splice(0).map((end) => end())));
@@ -60,7 +63,7 @@ export async function acquire(state: State, request: CacheRequest): Promise<Cach
     const fork = revision.pullRequest?.fork;
     const folder = join(
       cache.folder,
-      fork ? newGeneration() : await currentGeneration(state, cache, key, request),
+      fork ? newGeneration() : await currentGeneration(state, cache, key, { ...request, grants }),
     );
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await chmod(folder, 0o700);
@@ -76,12 +79,13 @@ export async function acquire(state: State, request: CacheRequest): Promise<Cach
     await release();
     throw error;
   }
-  return { scope: `${repositoryKey(revision)}/${scope}`, folders, release };
+  return { scope: `${repositoryKey(revision)}/${scope}${grants ? ` ${grants}` : ''}`, folders, release };
 }
 
 async function currentGeneration(state: State, cache: Cache, key: string, request: CacheRequest) {
-  const secrets = request.usesSecrets;
-  const pointer = await readPointer(cache);
+  const { usesSecrets: secrets, grants } = request;
+  const found = await readPointer(cache);
+  const pointer = found?.grants === grants ? found : undefined;
   if (pointer?.key === key) {
     // On disk before the build can write, so that a crash cannot lose the mark.
     if (secrets && !pointer.secrets) await writePointer(cache, { ...pointer, secrets });
@@ -93,7 +97,7 @@ async function currentGeneration(state: State, cache: Cache, key: string, reques
     : await seed(state, cache, { generation, key }, request);
   request.log(`cache ${cache.name} (${cache.scope}) ${how}`);
   // Only now can a later job find the generation, so a half-made copy is never used.
-  await writePointer(cache, { generation, key, secrets });
+  await writePointer(cache, { generation, key, secrets, grants });
   return generation;
 }
 

@@ -18,6 +18,8 @@ export interface Pointer {
   key: string;
   /** A job with build secrets has used this generation, so it seeds no other. */
   secrets: boolean;
+  /** Of the tags that wrote it. */
+  grants?: string;
 }
 
 const POINTER_FILE = 'current.json';
@@ -64,18 +66,21 @@ export function pointerPath(cache: Cache): string {
 /** A pointer that is damaged, or whose folder is gone or has become a link, counts as none. */
 export async function readPointer(cache: Cache): Promise<(Pointer & { lastUsed: Date }) | undefined> {
   try {
-    const { generation, key, secrets } = JSON.parse(await readFile(pointerPath(cache), 'utf8'));
+    const { generation, key, secrets, grants } = JSON.parse(await readFile(pointerPath(cache), 'utf8'));
     if (!GENERATION.test(generation) || !(await lstat(join(cache.folder, generation))).isDirectory()) return;
     const lastUsed = (await lstat(pointerPath(cache))).mtime;
-    return { generation, key: String(key), secrets: secrets !== false, lastUsed };
+    return { generation, key: String(key), secrets: secrets !== false, grants, lastUsed };
   } catch {
     return undefined;
   }
 }
 
-export async function writePointer(cache: Cache, { generation, key, secrets }: Pointer): Promise<void> {
+export async function writePointer(
+  cache: Cache,
+  { generation, key, secrets, grants }: Pointer,
+): Promise<void> {
   await mkdir(join(cache.folder, generation), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(pointerPath(cache), JSON.stringify({ generation, key, secrets }));
+  await writeFileAtomic(pointerPath(cache), JSON.stringify({ generation, key, secrets, grants }));
 }
 
 export async function markUsed(cache: Cache): Promise<void> {

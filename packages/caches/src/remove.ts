@@ -37,7 +37,7 @@ export async function invalidate(state: State, request: Invalidation) {
     for (const cache of await selectCaches(state.root, request)) {
       const pointer = await readPointer(cache);
       if (!pointer) continue;
-      await writePointer(cache, { generation: newGeneration(), key: pointer.key, secrets: false });
+      await writePointer(cache, { ...pointer, generation: newGeneration(), secrets: false });
       invalidated++;
       retired.push(...(await unusedRetired(state, cache)));
     }

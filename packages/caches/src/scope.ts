@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Revision, splitRef } from '@dymploy/core';
 
 export const SHARED_SCOPE = 'repository';
+export const TAGS_SCOPE = '@tags';
 
 const MAX_FOLDER_NAME = 200;
 
@@ -14,7 +15,7 @@ export function scopeOf({ ref, pullRequest }: Revision, setting: 'repository' | 
 export function scopeOfRef(ref: string): string {
   const { kind, name } = splitRef(ref);
   if (kind === 'branch') return shortened(`@branch-${name}`);
-  return kind === 'tag' ? '@tags' : '@other';
+  return kind === 'tag' ? TAGS_SCOPE : '@other';
 }
 
 /** A name too long for a folder ends in its hash. No ref holds a `~`, so it equals no other scope. */

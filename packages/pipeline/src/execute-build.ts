@@ -16,6 +16,7 @@ export interface Execution extends Pick<StageRun, 'steps' | 'settled'> {
   backend: BuildBackend;
   caches: Caches;
   cacheScope: 'repository' | 'branch';
+  grants?: string;
   copy: WorkingCopy;
   revision: Revision;
   manifest: Manifest;
@@ -31,6 +32,7 @@ export async function executeBuild(execution: Execution, { reporter, signal }: R
   const lease = await execution.caches.acquire({
     revision: execution.revision,
     scope: execution.cacheScope,
+    grants: execution.grants,
     defaultBranch: () => copy.defaultBranch(),
     wanted: manifest.build.cache,
     usesSecrets: execution.usesSecrets,

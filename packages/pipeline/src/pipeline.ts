@@ -29,6 +29,8 @@ export interface PipelineRequest {
   revision: Revision;
   params: BuildParams;
   checkout(): Promise<WorkingCopy>;
+  /** What the server grants this ref. Tags share a cache only while it is equal. */
+  grants?: string;
   allowedTargets?: string[];
   /** The number of the run that this one repeats. */
   repeats?: number;
@@ -50,14 +52,14 @@ export async function runPipeline(
 
 async function buildAndDeploy(
   pipeline: Pipeline,
-  { revision, params, allowedTargets, repeats, trial }: PipelineRequest,
+  { revision, params, grants, allowedTargets, repeats, trial }: PipelineRequest,
   copy: WorkingCopy,
   context: RunContext,
 ): Promise<number> {
   const { history, rollouts } = pipeline;
   const { job, reporter } = context;
   const { manifest, text, fileName } = manifestOf(copy);
-  const changedSince = memoized((commit) => copy.changedSince(commit));
+  const changedSince = (commit: string) => copy.changedSince(commit);
   const selection =
     manifest.deploy &&
     (await rollouts?.select(
@@ -95,6 +97,7 @@ async function buildAndDeploy(
         {
           ...pipeline,
           cacheScope: params.cache_scope,
+          grants,
           copy,
           revision,
           manifest,
@@ -121,12 +124,4 @@ async function buildAndDeploy(
   } finally {
     selection?.close();
   }
-}
-
-function memoized<Result>(compute: (key: string) => Result): (key: string) => Result {
-  const results = new Map<string, Result>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
-  };
 }
