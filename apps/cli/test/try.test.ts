@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandLine, dymploy, pseudoTerminal } from '@dymploy/testkit/cli';
 import { containersOf, DOCKER } from '@dymploy/testkit/docker';
@@ -55,6 +55,35 @@ test("--out leaves the user's own files and mode alone, and is never a daemon's 
   expect([readdirSync(join(out, 'artifacts')), statSync(out).mode & 0o777]).toEqual([['mine'], 0o755]);
   writeFiles(out, { 'state/jobs.db': '' });
   expect((await dymploy(args)).stderr).toContain("a daemon's data_dir");
+});
+
+test('trials of one repository that overlap do not share a cache', async () => {
+  const caching = (run) => project([run], { build: { cache: [{ name: 'npm', path: '/tmp/npm' }] } });
+  const tree = workingTree(caching('touch ~/npm/half; echo up; sleep 600'));
+  const args = [...tree.args, '--config', configFile()];
+  const first = inBackground(args);
+  await first.printed('   up\n');
+  writeFiles(tree.work, caching('echo "found <$(ls ~/npm/)>"'));
+  expect((await dymploy(args)).stdout).toContain('found <>');
+  await first.stop('SIGINT');
+  expect((await dymploy(args)).stdout).toContain('found <half>');
+  expect(tree.copies()).toEqual([]);
+});
+
+test("a trial waits for another one's clean-up, and removes the copy of one that was killed", async () => {
+  const { args, out, copies } = workingTree(oneStep('true'));
+  const mark = `running/${process.pid}-cleaning`;
+  writeFiles(out, {
+    [mark]: '',
+    'sources/try-1/a': '',
+    'sources/try-1.scratch/a': '',
+    'sources/try-2/kept': '',
+  });
+  const trial = inBackground([...args, '--config', configFile()]);
+  await trial.printed('waiting for another trial');
+  rmSync(join(out, mark));
+  expect(await trial.exited).toBe(0);
+  expect(copies()).toEqual(['try-2']);
 });
 
 test('bad input is one line of error', async () => {

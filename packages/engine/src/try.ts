@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createCaches } from '@dymploy/caches';
@@ -9,6 +9,7 @@ import {
   MIB,
   messageOf,
   removeTree,
+  repositoryKey,
   repositoryName,
   shortCommit,
   splitRef,
@@ -23,11 +24,18 @@ import {
   type RunContext,
 } from '@dymploy/runner-contract';
 import { chooseRunner } from './backends.ts';
+import { grantsOf } from './grants.ts';
 import { isRehearsal } from './job-input.ts';
 import { partOf } from './runner-params.ts';
 import { refOf, repositoryOf } from './try/identity.ts';
-import { claimSourceFolder, outFolder, pruneOwnArtifacts } from './try/out-folder.ts';
-import { enter } from './try/presence.ts';
+import {
+  claimSourceFolder,
+  outFolder,
+  pruneOwnArtifacts,
+  removeAbandonedCopies,
+  scratchOf,
+} from './try/out-folder.ts';
+import { type Presence, presenceIn } from './try/presence.ts';
 
 export interface Trial {
   directory: string;
@@ -42,6 +50,13 @@ export interface Trial {
   signal: AbortSignal;
 }
 
+interface Place {
+  id: string;
+  folder: string;
+  reporter: RunContext['reporter'];
+  presence: Presence;
+}
+
 /** Runs a folder's work, committed or not, through the daemon's pipeline. Resolves to the job's exit code. */
 export async function tryProject(trial: Trial): Promise<number> {
   if (trial.deploy && !trial.configPath)
@@ -51,7 +66,7 @@ export async function tryProject(trial: Trial): Promise<number> {
   const usualOut = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dymploy', 'try');
   const layout = outFolder(resolve(trial.out ?? usualOut));
   const { id, folder } = claimSourceFolder(layout);
-  const presence = enter(layout.root, id);
+  const presence = presenceIn(layout.root);
   const reporter = createReporter(trial.recorder, trial.signal);
   const backend = (await chooseRunner(config, layout)).backend as BuildBackend;
   const pipeline = {
@@ -60,26 +75,30 @@ export async function tryProject(trial: Trial): Promise<number> {
     artifactsDir: layout.artifacts,
     buildSecrets: config.build_secrets,
   };
+  const place = { id, folder, reporter, presence };
   try {
-    if (!trial.deploy) return await run(trial, config, pipeline, { id, folder, reporter });
+    await presence.enter(reporter.log, trial.signal);
+    mkdirSync(scratchOf(folder), { recursive: true });
+    if (!trial.deploy) return await run(trial, config, pipeline, place);
     const { withTrialRollouts } = await import('./try/trial-rollouts.ts');
     return await withTrialRollouts(
-      { config, stateDir: `${folder}.state`, artifactsDir: layout.artifacts },
-      (rollouts) => run(trial, config, { ...pipeline, rollouts }, { id, folder, reporter }),
+      { config, stateDir: join(scratchOf(folder), 'state'), artifactsDir: layout.artifacts },
+      (rollouts) => run(trial, config, { ...pipeline, rollouts }, place),
     );
   } catch (error) {
     if (!(error instanceof JobFailure)) throw new UserError(reporter.redact(messageOf(error)));
     reporter.log(error.message);
     return error.exitCode;
   } finally {
-    // Pruning takes another trial's containers and caches for leftovers.
-    if (presence.leave()) {
-      await Promise.allSettled([
+    await removeTree(scratchOf(folder));
+    await presence.leave(() =>
+      Promise.allSettled([
+        removeAbandonedCopies(layout),
         pruneOwnArtifacts(layout, config.artifact_keep_days),
         pipeline.caches.prune({ keepDays: config.cache_keep_days, maxBytes: config.cache_max_mb * MIB }),
         backend.prune(),
-      ]);
-    }
+      ]),
+    );
     await backend.close();
     if (trial.keep && readdirSync(folder).length > 0) reporter.log(`the copy is kept in ${folder}`);
     else await removeTree(folder);
@@ -88,10 +107,11 @@ export async function tryProject(trial: Trial): Promise<number> {
 
 async function run(
   trial: Trial,
-  { runner }: Config,
+  config: Config,
   pipeline: Pipeline,
-  { id, folder, reporter }: { id: string; folder: string; reporter: RunContext['reporter'] },
+  { id, folder, reporter, presence }: Place,
 ): Promise<number> {
+  const { runner } = config;
   const directory = resolve(trial.directory);
   const copy = await snapshotWorkTree(directory, folder);
   const repository = repositoryOf(trial.name, copy.originUrl, directory);
@@ -115,11 +135,15 @@ async function run(
     created_at: new Date().toISOString(),
   };
   const params = readParams(BuildParamsSchema, runner.params, 'runner.params');
+  // Two builds of one repository never share a cache at the same time, as under the daemon.
+  const alone = presence.claim(repositoryKey(repository));
+  if (!alone) reporter.log(`another trial of ${name} is running, so this one has empty caches of its own`);
   return runPipeline(
-    pipeline,
+    alone ? pipeline : { ...pipeline, caches: createCaches(join(scratchOf(folder), 'cache')) },
     {
       revision,
       params,
+      grants: grantsOf(config, revision),
       allowedTargets: params.allowed_targets,
       checkout: async () => copy,
       trial: { shell: trial.shell },

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pruneArtifacts } from '@dymploy/artifact';
-import { hasErrorCode, subfolders, UserError } from '@dymploy/core';
+import { hasErrorCode, removeTree, subfolders, UserError } from '@dymploy/core';
 import { type Layout, layoutOf, prepareLayout } from '../layout.ts';
 
 /** A folder that is already there is the user's own, and keeps its mode. */
@@ -14,6 +14,22 @@ export function outFolder(root: string): Layout {
 export async function pruneOwnArtifacts({ artifacts }: Layout, keepDays: number): Promise<void> {
   const others = (await subfolders(artifacts)).filter((name) => !/^try-\d+$/.test(name));
   await pruneArtifacts(artifacts, keepDays, new Set(others));
+}
+
+/** Lies beside a trial's copy for as long as the trial runs, so one that is left marks a trial that was killed. */
+export function scratchOf(copy: string): string {
+  return `${copy}.scratch`;
+}
+
+/** Only while no trial runs. */
+export async function removeAbandonedCopies({ root }: Layout): Promise<void> {
+  for (const name of await subfolders(join(root, 'sources'))) {
+    const id = /^(try-\d+)\.scratch$/.exec(name)?.[1];
+    if (!id) continue;
+    const copy = join(root, 'sources', id);
+    await removeTree(copy);
+    await removeTree(scratchOf(copy));
+  }
 }
 
 /** Trials may start within one second, and each needs an id of its own. */

@@ -1,28 +1,81 @@
+// Trials that share a folder are separate processes. Each writes a mark before it reads the others', so of two
+// that come together at least one sees the other.
+import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, UserError, withDeadline } from '@dymploy/core';
 
-/** Notes this trial among those that share a folder. `leave` says whether it was the last one. */
-export function enter(root: string, id: string): { leave(): boolean } {
-  const folder = join(root, 'running');
-  const own = `${process.pid}-${id}`;
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, own), '');
+const RUNNING = 'running';
+const CLEANING = 'cleaning';
+const LONGEST_WAIT = 30 * MINUTE;
+
+export interface Presence {
+  /** Waits while another trial cleans up, since that would take this one's containers and caches for leftovers. */
+  enter(log: (text: string) => void, signal: AbortSignal): Promise<void>;
+  /** Whether no other trial is running this repository. */
+  claim(repositoryKey: string): boolean;
+  /** The last one to leave runs `cleanUp`. */
+  leave(cleanUp: () => Promise<unknown>): Promise<void>;
+}
+
+export function presenceIn(root: string): Presence {
+  const folder = join(root, RUNNING);
+  const own = new Set<string>();
+
+  function mark(what: string): void {
+    mkdirSync(folder, { recursive: true });
+    const path = join(folder, `${process.pid}-${what}`);
+    writeFileSync(path, '');
+    own.add(path);
+  }
+
+  function unmarkAll(): void {
+    for (const path of own) rmSync(path, { force: true });
+  }
+
+  function anotherIs(what: string): boolean {
+    return readdirSync(folder).some((name) => {
+      const pid = Number.parseInt(name, 10);
+      if (!(pid > 0) || pid === process.pid) return false;
+      if (isAlive(pid)) return name === `${pid}-${what}`;
+      rmSync(join(folder, name), { force: true });
+      return false;
+    });
+  }
+
   return {
-    leave() {
-      for (const name of readdirSync(folder)) {
-        if (name === own || hasEnded(Number.parseInt(name, 10))) rmSync(join(folder, name), { force: true });
+    async enter(log, signal) {
+      mark(RUNNING);
+      if (!anotherIs(CLEANING)) return;
+      log('waiting for another trial to finish its clean-up');
+      const expired = () => new UserError(`another trial is still cleaning up: end it, or empty ${folder}`);
+      await withDeadline({ milliseconds: LONGEST_WAIT, expired, signal }, async (limited) => {
+        for (; anotherIs(CLEANING); await sleep(100)) limited.throwIfAborted();
+      });
+    },
+    claim(repositoryKey) {
+      const what = createHash('sha256').update(repositoryKey).digest('hex');
+      mark(what);
+      return !anotherIs(what);
+    },
+    async leave(cleanUp) {
+      unmarkAll();
+      mark(CLEANING);
+      try {
+        if (!anotherIs(RUNNING)) await cleanUp();
+      } finally {
+        unmarkAll();
       }
-      return readdirSync(folder).length === 0;
     },
   };
 }
 
 /** The folder is private, so a process that this user may not signal is no trial either. */
-function hasEnded(pid: number): boolean {
-  if (!(pid > 0)) return false;
+function isAlive(pid: number): boolean {
   try {
-    return !process.kill(pid, 0);
+    return process.kill(pid, 0);
   } catch {
-    return true;
+    return false;
   }
 }

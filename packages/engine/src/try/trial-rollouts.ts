@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Config } from '@dymploy/config';
-import { removeTree, silentLogger } from '@dymploy/core';
+import { silentLogger } from '@dymploy/core';
 import { createRollouts, type Rollouts } from '@dymploy/rollout';
 import { openStore } from '@dymploy/store';
 import { connectTargets } from '../targets.ts';
 
-/** Deployments with a ledger that lasts for one trial. */
+/** Deployments with a ledger that lasts for one trial. The caller removes `stateDir`. */
 export async function withTrialRollouts<Result>(
   { config, stateDir, artifactsDir }: { config: Config; stateDir: string; artifactsDir: string },
   work: (rollouts: Rollouts) => Promise<Result>,
@@ -23,6 +23,5 @@ export async function withTrialRollouts<Result>(
     return await work(rollouts).finally(() => rollouts.close());
   } finally {
     await store.close();
-    await removeTree(stateDir);
   }
 }
