@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allowAll, forThisTest, project, scenario } from '@dymploy/testkit/scenario';
-import { scratchFolder } from '@dymploy/testkit/scratch';
+import { scratchFolder, secretFile } from '@dymploy/testkit/scratch';
 import { SSHD, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { expect, test } from 'vitest';
@@ -38,6 +38,36 @@ test('a step compares with its own last success, so a failed push hides no chang
   ]);
   shop.git('checkout', '-b', 'other');
   expect(ran(await daemon.run(shop))).toEqual(['gate', 'api', 'code', 'new']);
+});
+
+test('no step is skipped by paths in a retry, or when a submodule has moved', async () => {
+  const daemon = await scenario();
+  const shop = daemon.repository();
+  const steps = [{ name: 'lib', run: 'touch made', when: { paths: ['lib/src/**'] } }];
+  const first = await daemon.run(shop, project(steps, { artifact: { paths: ['made'] } }));
+  const again = await daemon.ended(await daemon.client.retry(first.id));
+  expect(again.steps.map(({ name }) => name)).toEqual(first.steps.map(({ name }) => name));
+  expect(ran(again)).toEqual(['lib']);
+
+  mkdirSync(join(shop.work, 'lib'));
+  shop.git('update-index', '--add', '--cacheinfo', `160000,${first.commit},lib`);
+  expect(ran(await daemon.run(shop))).toEqual(['lib']);
+  expect(ran(await daemon.run(shop, { 'README.md': '1' }))).toEqual([]);
+});
+
+test('tags share a cache only with those that the server trusts as far', async () => {
+  const allow = [{ provider: 'git', owner: 'acme', repositories: ['*'], tags: ['v*'] }];
+  const daemon = await scenario({ config: { build_secrets: { npm: { file: secretFile('token'), allow } } } });
+  const shop = daemon.repository();
+  const step = 'echo found: $(ls ~/npm/); touch ~/npm/"${DYMPLOY_TAG:-main}"';
+  await daemon.run(shop, project([step], { build: { cache: [{ name: 'npm', path: '/tmp/npm' }] } }));
+  const found = [];
+  for (const tag of ['test', 'v1', 'v2', 'nightly']) {
+    shop.git('push', 'origin', `HEAD:refs/tags/${tag}`);
+    const { log } = await daemon.ended(await daemon.finished(({ ref }) => ref === `refs/tags/${tag}`));
+    found.push(/^found: (.*)$/m.exec(log)[1]);
+  }
+  expect(found).toEqual(['main', 'main', 'main v1', 'main']);
 });
 
 test('[skip ci] skips a push to a branch, but not its tag', async () => {
@@ -88,6 +118,24 @@ test('a build secret reaches only its step, is masked, and must be granted befor
 });
 
 suiteNeeding([SSHD], 'conditions on targets', () => {
+  test("the server's allowed_targets binds promotions, retries and secrets jobs as it does builds", async () => {
+    const sshd = await forThisTest(startSshd());
+    const daemon = await scenario({
+      config: { targets: { web: { ...sshd.settings, allow: allowAll(), approval: true } } },
+    });
+    const deploy = { target: 'web', steps: [{ run: 'touch deployed' }] };
+    const shop = daemon.repository();
+    const held = await daemon.run(shop, project(['touch made'], { artifact: { paths: ['made'] }, deploy }));
+    daemon.writeConfig({ runner: { params: { allowed_targets: ['other'] } } });
+    await daemon.restart();
+    await expect(daemon.client.promote(held.id, {})).rejects.toMatchObject({ status: 403 });
+    const secrets = await daemon.client.queue({ repo: shop.name, ref: 'main', secrets: true });
+    for (const job of [secrets, await daemon.client.retry(held.id)]) {
+      expect((await daemon.ended(job)).error).toContain('allowed targets: [other]');
+    }
+    expect(existsSync(join(sshd.home, 'deployed'))).toBe(false);
+  });
+
   test('a deployment compares with what is live, builds whole, and leaves an excluded target alone', async () => {
     const sshd = await forThisTest(startSshd());
     const only = (refs) => ({

@@ -9,7 +9,7 @@ import { openStore, type Store } from '@dymploy/store';
 import { audit, type Caller } from './audit.ts';
 import { changeOf } from './change.ts';
 import { controlPlaneFor } from './control-plane/host.ts';
-import type { JobInput } from './job-input.ts';
+import { currentKind, type JobInput } from './job-input.ts';
 import { jobRunner } from './job-runner.ts';
 import { type Layout, prepareLayout } from './layout.ts';
 import { createOperations, type Operations } from './operations/index.ts';
@@ -59,11 +59,13 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
 
   async function reload(load: () => Config, caller: Caller): Promise<string> {
     wiring = await rewire(wiring.config, load);
-    const summary = reloadSummary(
-      wiring.config,
-      await stopDeniedJobs(parts, { via: 'reload', user: caller.user }),
-    );
     intake.startCatchUp();
+    const stopped = await stopDeniedJobs(parts, { via: 'reload', user: caller.user }).catch((error) => {
+      throw new Error(
+        `configuration reloaded, but a job that it denies was not stopped: ${messageOf(error)}`,
+      );
+    });
+    const summary = reloadSummary(wiring.config, stopped);
     audit(logger, caller, 'reload', { summary });
     return summary;
   }
@@ -116,6 +118,7 @@ async function assemble(layout: Layout, wiring: () => Wiring, store: Store, logg
     logsDir: layout.logs,
     settings: wiring().config.queue,
     runner: jobRunner(workshop),
+    kindOnResume: (job, { work }) => currentKind(job.kind, work, wiring().config),
     recordChange: async (write, job, input) =>
       wiring().receivers.length > 0 ? outbox.record(write, changeOf(job, input)) : undefined,
   });

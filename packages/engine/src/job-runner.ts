@@ -1,16 +1,24 @@
 import { BuildParamsSchema, CloneParamsSchema, readParams } from '@dymploy/config';
 import { type Revision, repositoryName } from '@dymploy/core';
 import { manifestOf, runPipeline, withWorkingCopy } from '@dymploy/pipeline';
+import { judge } from '@dymploy/policy';
 import { EXIT, type RunContext, type Runner } from '@dymploy/runner-contract';
-import { isRehearsal, type JobInput } from './job-input.ts';
+import { grantsOf } from './grants.ts';
+import { allowedTargetsOf, isRehearsal, type JobInput } from './job-input.ts';
 import { runPlugged } from './plugins/run.ts';
 import { PARAMS, partOf } from './runner-params.ts';
 import type { Workshop } from './workshop.ts';
 
 export function jobRunner(workshop: Workshop): Runner<JobInput> {
   const { rollouts } = workshop;
-  return async ({ revision, work, allowedTargets }, context) => {
+  return async (input, context) => {
+    const { revision, work } = input;
     const { job, reporter } = context;
+    const { config } = workshop.wiring();
+    // A reload misses a push that it finds still being verified, and on a full disk cannot store its aborts.
+    const verdict = judge(config.policy, revision);
+    if (!verdict.allowed) throw new Error(`no longer allowed by the configuration (${verdict.reason})`);
+    const allowedTargets = allowedTargetsOf(input, config);
     if (!isRehearsal(job.kind)) await rollouts.sweep(revision, context);
     if (work.type === 'deploy') return rollouts.run(work.task, { revision, allowedTargets }, context);
     if (work.type === 'secrets') {
@@ -49,9 +57,9 @@ function build(
 ): Promise<number> {
   const { backend, plugged, layout } = workshop;
   const { revision, work } = input;
-  const { runner, build_secrets } = workshop.wiring().config;
-  const { kind } = context.job;
-  // An operator who left a runner, the host runner above all, wants nothing more to run on it.
+  const { config } = workshop.wiring();
+  const { runner, build_secrets } = config;
+  const kind = work.runner;
   if (kind !== runner.kind)
     context.reporter.log(`queued for the ${kind} runner; runner.kind is now ${runner.kind}`);
   // A runner's own params say where it works, and are those that the daemon started with.
@@ -66,16 +74,13 @@ function build(
     {
       revision,
       params,
+      grants: grantsOf(config, revision),
       repeats: work.repeats,
-      allowedTargets: narrowed(input.allowedTargets, params.allowed_targets),
+      allowedTargets: input.allowedTargets,
       checkout,
     },
     context,
   );
-}
-
-function narrowed(own: string[] | undefined, server: string[] | undefined): string[] | undefined {
-  return own && server ? own.filter((name) => server.includes(name)) : (own ?? server);
 }
 
 function checkoutOf(

@@ -49,6 +49,8 @@ export interface QueueOptions<Input> {
   settings: QueueSettings;
   runner: Runner<Input>;
   logger: Logger;
+  /** Asked at start for each waiting job, whose work may now be another kind's. */
+  kindOnResume?(job: Job, input: Input): string;
   /** Runs inside the write of every change of state, also `interrupted` at start. */
   recordChange?(write: Write, job: Job, input: Input): Promise<void>;
 }

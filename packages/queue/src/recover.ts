@@ -9,7 +9,7 @@ const ERROR = 'the daemon ended while the job was running';
 
 /** Ends the jobs that the last process left running, and returns those that wait, oldest first. */
 export async function recover<Input>(
-  { store, logsDir, logger }: QueueOptions<Input>,
+  { store, logsDir, logger, kindOnResume }: QueueOptions<Input>,
   table: JobTable<Input>,
 ): Promise<StoredJob<Input>[]> {
   const inState = async (state: Job['state']) => {
@@ -25,7 +25,11 @@ export async function recover<Input>(
     await store.write((write) => table.update(write, stored, changes));
     logger.warn({ job: id, name }, 'job interrupted');
   }
-  return inState('queued');
+  const resume = (stored: StoredJob<Input>) => {
+    const kind = kindOnResume?.(stored.job, stored.input) ?? stored.job.kind;
+    return kind === stored.job.kind ? stored : store.write((write) => table.update(write, stored, { kind }));
+  };
+  return Promise.all((await inState('queued')).map(resume));
 }
 
 function interruption({ steps, details }: Job): Partial<Job> {

@@ -64,8 +64,9 @@ export function refuseSharedBucketPath({ findTarget }: Services, plan: DeployPla
 export function checkScope(names: string[], allowedTargets: string[] | undefined): void {
   const outside = allowedTargets && names.find((name) => !allowedTargets.includes(name));
   if (outside) {
-    throw new Error(
+    throw new UserError(
       `target ${outside} is outside this job's allowed targets: [${allowedTargets.join(', ')}]`,
+      'forbidden',
     );
   }
 }

@@ -1,3 +1,4 @@
+export { checkScope } from './admission.ts';
 export type * from './contract.ts';
 export { sparedJobs } from './releases.ts';
 export { createRollouts } from './rollouts.ts';

@@ -1,8 +1,8 @@
 import { type Job, repositoryKey, runName } from '@dymploy/core';
 import type { NewJob } from '@dymploy/queue';
-import type { Planned } from '@dymploy/rollout';
+import { checkScope, type Planned } from '@dymploy/rollout';
 import { inheritedClaim } from '../control-plane/inherited-claim.ts';
-import { type JobInput, newJob } from '../job-input.ts';
+import { allowedTargetsOf, type JobInput, newJob } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 import { ignoreFinished } from '../reload.ts';
 
@@ -19,6 +19,8 @@ export async function queueTask(
   extras: Partial<NewJob<JobInput>>,
 ): Promise<Job> {
   const { revision, work } = input;
+  // Refused here too, or a rollback that cannot run would still lock its targets and abort a build.
+  checkScope(work.task.targets, allowedTargetsOf(input, parts.workshop.wiring().config));
   const urgent = work.task.kind === 'rollback';
   // Two promotions of one ref may be for different targets.
   const distinct = work.task.kind === 'promote';

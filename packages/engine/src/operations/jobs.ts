@@ -5,7 +5,7 @@ import { isFinished, type Job, type Revision, runName, UserError } from '@dymplo
 import type { NewJob } from '@dymploy/queue';
 import type { Caller } from '../audit.ts';
 import { inheritedOrigin } from '../control-plane/inherited-claim.ts';
-import { isRehearsal, type JobInput, newJob, type Work } from '../job-input.ts';
+import { buildWork, currentKind, isRehearsal, type JobInput, newJob, type Work } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 import type { Wiring } from '../wiring.ts';
 import { queuePlanned, queueTask } from './deploy-tasks.ts';
@@ -13,14 +13,10 @@ import { audited, findJob, findJobWithInput, findRepository, nameOf } from './su
 
 const LONGEST_REASON = 500;
 
-export function buildJob(
-  { config: { runner } }: Wiring,
-  revision: Revision,
-  claim?: Claim,
-): NewJob<JobInput> {
-  const work = { type: 'build', params: runner.params } as const;
+export function buildJob({ config }: Wiring, revision: Revision, claim?: Claim): NewJob<JobInput> {
+  const work = buildWork(config);
   return newJob(
-    runner.kind,
+    work.runner,
     { revision, work, allowedTargets: claim?.allowedTargets },
     { origin: claim?.origin },
   );
@@ -46,10 +42,14 @@ export function jobOperations(parts: Parts) {
     const extras = { retryOf: id, origin: inheritedOrigin(job) };
     if (task) return queueTask(parts, job.kind, { ...input, work: { type: 'deploy', task } }, extras);
     // A retry that only deployed, and succeeded, has nothing left to deploy: it is built in full.
-    const params = work.type === 'build' ? work.params : workshop.wiring().config.runner.params;
-    const build = { type: 'build', params, repeats: force ? undefined : (repeats ?? job.number) } as const;
-    const again = work.type === 'secrets' ? work : build;
-    return intake.admit(revision, newJob(job.kind, { ...input, work: again }, extras));
+    const { config } = workshop.wiring();
+    const build = work.type === 'build' ? work : buildWork(config);
+    const again =
+      work.type === 'secrets' ? work : { ...build, repeats: force ? undefined : (repeats ?? job.number) };
+    return intake.admit(
+      revision,
+      newJob(currentKind(job.kind, again, config), { ...input, work: again }, extras),
+    );
   }
 
   async function changeSecrets(repo: string, ref: string | undefined): Promise<Job> {

@@ -1,0 +1,18 @@
+import { parseConfig } from '@dymploy/config';
+import { expect, test, vi } from 'vitest';
+import { jobRunner } from '../src/job-runner.ts';
+
+test('a job that a reload missed is judged again when it starts', async () => {
+  const rule = '{provider: github, owner: acme, repositories: [shop], branches: [main]}';
+  const config = parseConfig(`webhooks: {github: {}}\npolicy: [${rule}]`, 'config.yaml');
+  const rollouts = { run: vi.fn(async () => 0), sweep() {} };
+  const runner = jobRunner({ rollouts, wiring: () => ({ config }) });
+  const run = (ref) =>
+    runner(
+      { revision: { provider: 'github', owner: 'acme', repo: 'shop', ref }, work: { type: 'deploy' } },
+      { job: { kind: 'promote' } },
+    );
+  expect(await run('refs/heads/main')).toBe(0);
+  await expect(run('refs/heads/other')).rejects.toThrow('no longer allowed');
+  expect(rollouts.run).toHaveBeenCalledTimes(1);
+});
