@@ -1,21 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '@dymploy/config';
-import { messageOf } from '@dymploy/core';
-import { type Engine, openEngine } from '@dymploy/engine';
+import { messageOf, SECOND } from '@dymploy/core';
+import { openEngine } from '@dymploy/engine';
 import type { FastifyInstance } from 'fastify';
 import { startControlServer } from './control-server.ts';
 import type { Daemon } from './daemon.ts';
 import { createLifeCycle } from './life-cycle.ts';
 import { createLogfmtLogger } from './logfmt.ts';
 import { startPublicServer } from './public-server.ts';
-import { handleSignals } from './signals.ts';
+import type { HandOver } from './signals.ts';
+
+const CLOSING_LIMIT = 10 * SECOND;
 
 export interface ServeOptions {
   configPath: string;
   version: string;
+  /** From `takeSignals`, which is to be called before this module is even loaded. */
+  handOverSignals: HandOver;
 }
 
 /** Runs the daemon until it is told to stop, and resolves to the exit status. Rejects if it cannot start. */
-export async function serve({ configPath, version }: ServeOptions): Promise<number> {
+export async function serve({ configPath, version, handOverSignals }: ServeOptions): Promise<number> {
   // A log that cannot be written, on a full disk or a closed pipe, must not take the deployments down.
   process.stderr.on('error', () => {});
   const logger = createLogfmtLogger((line) => process.stderr.write(line));
@@ -41,28 +46,31 @@ export async function serve({ configPath, version }: ServeOptions): Promise<numb
 
   const servers: FastifyInstance[] = [];
   try {
-    handleSignals(daemon);
     servers.push(await startPublicServer(daemon));
     servers.push(await startControlServer(daemon));
     await engine.start();
   } catch (error) {
-    await shutDown(engine, servers);
+    await shutDown(daemon, servers);
     throw error;
   }
   logger.info({ version, listen: config.listen, control_socket: config.control_socket }, 'dymploy is ready');
   process.on('unhandledRejection', (error) =>
     logger.error({ error: messageOf(error) }, 'unexpected failure'),
   );
+  handOverSignals(daemon);
 
   if (!(await life.ended)) process.exit(1);
-  await shutDown(engine, servers);
+  await shutDown(daemon, servers);
   logger.info({}, 'dymploy has stopped');
   return 0;
 }
 
 /** The socket answers until the work is done, since `dymploy stop` takes its silence for the end. */
-function shutDown(engine: Engine, servers: FastifyInstance[]): Promise<void> {
-  return engine.close(async () => {
-    await Promise.all(servers.map((server) => server.close()));
-  });
+async function shutDown({ engine, logger }: Daemon, servers: FastifyInstance[]): Promise<void> {
+  const closeServers = async () => void (await Promise.all(servers.map((server) => server.close())));
+  // Only housekeeping is left, which the next start does again, and which a silent engine could drag out.
+  const limit = Math.min(CLOSING_LIMIT, engine.config().shutdown_timeout);
+  const late = await Promise.race([engine.close(closeServers), sleep(limit, true, { ref: false })]);
+  if (!late) return;
+  logger.warn({}, 'a clean-up is still under way; the next start finishes it');
 }

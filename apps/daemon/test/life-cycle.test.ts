@@ -1,10 +1,13 @@
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { dymploy } from '@dymploy/testkit/cli';
+import { dymploy, startDymploy } from '@dymploy/testkit/cli';
 import { freePort, until } from '@dymploy/testkit/process';
+import { findProgram } from '@dymploy/testkit/requirement';
 import { project, scenario } from '@dymploy/testkit/scenario';
 import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 const SLOW = 'echo up; sleep 600';
 
@@ -89,6 +92,53 @@ test('SIGHUP reloads all or nothing, and stops what the new policy denies', asyn
       /^no longer allowed by the configuration after a reload \(/,
     );
   }
+});
+
+test('a signal during the start is neither lost nor fatal', async () => {
+  const { daemon, waiting } = await busy(SLOW);
+  await daemon.stop();
+  async function startingWith(...signals) {
+    const folder = scratchFolder();
+    const pause = `touch ${folder}/asked; while [ -e ${folder}/closed ]; do sleep 0.05; done`;
+    writeFiles(folder, { git: `#!/bin/sh\n${pause}\nexec ${findProgram('git')} "$@"`, closed: '' }, 0o755);
+    const env = { PATH: `${folder}:${process.env.PATH}` };
+    const started = startDymploy(['serve', '--config', daemon.configPath], { env });
+    await until('the start to ask for git', () => existsSync(`${folder}/asked`));
+    for (const signal of signals) started.child.kill(signal);
+    if (signals.includes('SIGTERM')) await started.exited;
+    rmSync(`${folder}/closed`);
+    return started;
+  }
+  expect(await (await startingWith('SIGTERM')).exited).toBe(0);
+  const drained = await startingWith('SIGHUP', 'SIGQUIT');
+  expect(await drained.exited).toBe(0);
+  expect(drained.output()).toContain('audit: reload');
+  expect(drained.output()).toContain(`job=${waiting.id} outcome="succeeded`);
+});
+
+test('an engine that never answers does not hold up a stop', async () => {
+  const path = join(scratchFolder(), 'engine.sock');
+  const silent = createServer((socket) => socket.resume().on('error', () => {})).listen(path);
+  onTestFinished(() => void silent.close());
+  const config = { runner: { kind: 'docker' }, shutdown_timeout: '1s' };
+  const asked = once(silent, 'connection');
+  const daemon = await scenario({ config, env: { DOCKER_HOST: `unix://${path}` } });
+  await asked;
+  expect(await daemon.stop()).toBe(0);
+  expect(daemon.output()).toContain('a clean-up is still under way');
+});
+
+test('a job takes the kind of the runner that resumes or retries it', async () => {
+  const { daemon, running, waiting } = await busy(SLOW);
+  daemon.writeConfig({ runner: { kind: 'docker' } });
+  await daemon.restart();
+  expect((await daemon.client.job(waiting.id)).kind).toBe('docker');
+  expect((await daemon.client.job(running.id)).kind).toBe('host');
+  await daemon.ended(waiting);
+  daemon.writeConfig();
+  await daemon.restart();
+  const again = await daemon.ended(await daemon.client.retry(waiting.id));
+  expect(again).toMatchObject({ kind: 'host', state: 'succeeded' });
 });
 
 test('a reload replaces a leaked webhook secret', async () => {

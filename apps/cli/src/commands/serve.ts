@@ -1,3 +1,4 @@
+import { takeSignals } from '@dymploy/daemon/signals';
 import { defineCommand } from '../command.ts';
 import { configPathOf } from '../config-file.ts';
 import { configFlag } from '../options.ts';
@@ -10,8 +11,9 @@ export default defineCommand({
   examples: ['dymploy serve', 'dymploy serve --config ./config.yaml'],
   flags: { config: configFlag },
   async run({ flags }) {
+    const handOverSignals = takeSignals();
     const { serve } = await import('@dymploy/daemon');
     // Work that outlived the shutdown must not keep the process.
-    process.exit(await serve({ configPath: configPathOf(flags.config), version: VERSION }));
+    process.exit(await serve({ configPath: configPathOf(flags.config), version: VERSION, handOverSignals }));
   },
 });
