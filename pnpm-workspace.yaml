@@ -10,6 +10,7 @@ packageExtensions:
       "@dymploy/config": workspace:*
       "@dymploy/core": workspace:*
       "@dymploy/manifest": workspace:*
+      "@dymploy/runner-contract": workspace:*
       "@dymploy/testkit": workspace:*
 
 pnpmfile: scripts/pnpm-hooks.cjs
