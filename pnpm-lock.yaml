@@ -67,7 +67,7 @@ catalogs:
       specifier: ^2.9.1
       version: 2.9.1
 
-packageExtensionsChecksum: sha256-IiNCZyWuUZQRKnCZNHhc2+ugwwUtIncuD/bj5ds++uw=
+packageExtensionsChecksum: sha256-TKQo5CMHp6Ips2pMKNCHL86u97jYmDWvP76Gh/J5G1k=
 
 pnpmfileChecksum: sha256-a+PRzs7+VV819hLnH+gU4nxggnO9TkRQ8NT5Fi1zbOQ=
 
@@ -87,6 +87,9 @@ importers:
       '@dymploy/manifest':
         specifier: workspace:*
         version: link:packages/manifest
+      '@dymploy/runner-contract':
+        specifier: workspace:*
+        version: link:packages/runner-contract
       '@dymploy/testkit':
         specifier: workspace:*
         version: link:packages/testkit
@@ -103,9 +106,6 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
-      '@dymploy/runner-contract':
-        specifier: workspace:*
-        version: link:packages/runner-contract
       '@octokit/webhooks-examples':
         specifier: ^7.6.1
         version: 7.6.1
