@@ -1,4 +1,4 @@
-import { formatDuration, messageOf, UserError, withDeadline } from '@dymploy/core';
+import { formatDuration, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 
 /** Runs a wait on the forge in what is left of the time. Rejects with `NoAnswer`. */
 export type Budget = <Result>(ask: (signal: AbortSignal) => Promise<Result>) => Promise<Result>;
@@ -23,10 +23,7 @@ export function createBudget(total: number, closing: AbortSignal): Budget {
       return await withDeadline({ milliseconds, expired, signal: closing }, (signal) => {
         signal.throwIfAborted();
         // Raced, because a provider may be slow to clean up after the signal.
-        return new Promise((resolve, reject) => {
-          signal.addEventListener('abort', () => reject(signal.reason));
-          ask(signal).then(resolve, reject);
-        });
+        return unlessAborted(ask(signal), signal);
       });
     } catch (error) {
       throw new NoAnswer(error);

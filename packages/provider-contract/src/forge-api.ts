@@ -1,4 +1,4 @@
-import { HOUR, MIB, MINUTE, messageOf, SECOND, withDeadline } from '@dymploy/core';
+import { HOUR, MIB, MINUTE, messageOf, SECOND, unlessAborted, withDeadline } from '@dymploy/core';
 import type { Dispatcher } from 'undici';
 import { at } from './payload.ts';
 import { ForgeError } from './provider.ts';
@@ -70,16 +70,6 @@ export function createForgeApi({ name, ca, apiUrl }: Connection, defaultApiUrl: 
     const message = `${what} answered ${status}${explain(answer, request.authorization)}`;
     throw new ForgeError(message, { status, permanent, retryAfter });
   };
-}
-
-/** Stops waiting when the signal fires, even if the work goes on. */
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 /** For `.catch`: these answers become `undefined`, and any other failure stays one. */

@@ -1,5 +1,4 @@
-import { SECOND } from '@dymploy/core';
-import { unlessAborted } from '@dymploy/provider-contract';
+import { SECOND, unlessAborted } from '@dymploy/core';
 
 export interface Expiring<Value> {
   value: Value;
