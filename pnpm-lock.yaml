@@ -447,9 +447,6 @@ importers:
       '@dymploy/intake':
         specifier: workspace:*
         version: link:../intake
-      '@dymploy/manifest':
-        specifier: workspace:*
-        version: link:../manifest
       '@dymploy/pipeline':
         specifier: workspace:*
         version: link:../pipeline
