@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isCommitId, isValidRef, UserError } from '@dymploy/core';
+import { isCommitId, isValidRef, messageOf, UserError } from '@dymploy/core';
 import { type GitOptions, ignoreGitError, runGit } from './git.ts';
 import { OWN_REFS } from './git-folder.ts';
 import { isolated, type PinnedRemote, type Place, reaching } from './isolation.ts';
@@ -32,6 +32,8 @@ export async function fetchCommit(place: Place, source: Source, signal?: AbortSi
     await fetch([...(depth > 0 ? [`--depth=${depth}`] : whole), 'origin', `+${commit}:${slot}`]);
   } catch (error) {
     ignoreGitError(error);
+    // A server that is failing or silent would only be waited for twice.
+    if (messageOf(error).includes('unable to access')) throw error;
     // Some servers give out only what a ref names; the commit is then looked for in that ref's history.
     const refspecs = ref ? [`+${ref}:${slot}`] : ['+refs/heads/*:refs/all/b/*', '+refs/tags/*:refs/all/t/*'];
     const found = await fetch([...whole, 'origin', ...refspecs])

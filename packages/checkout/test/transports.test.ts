@@ -64,3 +64,9 @@ test('git ends when the process that started it is killed', async () => {
   await parent.stop('SIGKILL');
   expect(await until('the connection to close', () => socket.destroyed)).toBe(true);
 });
+
+test('a server that fails is asked once, and not again by ref', async () => {
+  const { origin, requests } = await listen((_, response) => response.writeHead(500).end());
+  await expect(copiesOf({ url: `${origin}/a.git` }).job('a'.repeat(40))).rejects.toThrow('500');
+  expect(requests).toHaveLength(1);
+});
