@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { constants } from 'node:os';
 import type { Writable } from 'node:stream';
-import { SECOND, UserError } from '@dymploy/core';
+import { MINUTE, SECOND, UserError } from '@dymploy/core';
 import type { ClientChannel } from 'ssh2';
 import type { Link } from './link.ts';
 import { type NextMark, readMarks, type Sink } from './marks.ts';
@@ -21,7 +21,8 @@ export interface Shell {
   close(): void;
 }
 
-const LAST_OUTPUT_WAIT = 5 * SECOND;
+/** A shell that ended by itself has written its marks, and a busy machine may be slow to pass them on. */
+const LAST_OUTPUT_WAIT = { killed: 5 * SECOND, ended: MINUTE };
 
 export async function openShell(link: Link, tag: string): Promise<Shell> {
   const channel = await new Promise<ClientChannel>((resolve, reject) => {
@@ -52,7 +53,7 @@ export async function openShell(link: Link, tag: string): Promise<Shell> {
     channel.on('exit', (_status: number | null, signal?: NodeJS.Signals) => {
       resolve(signal && 128 + (constants.signals[signal] ?? 0));
       // A killed shell leaves no mark, and a child of it may keep the streams open for ever.
-      if (!over.signal.aborted) lastOutput = setTimeout(close, LAST_OUTPUT_WAIT);
+      if (!over.signal.aborted) lastOutput = setTimeout(close, LAST_OUTPUT_WAIT[signal ? 'killed' : 'ended']);
     });
   });
 
