@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '@dymploy/core';
 import { parse } from '@oclif/core/parser';
 import { type Command, type CommandTable, unknownCommand } from './command.ts';
+import { plainWords } from './plain-words.ts';
 
 /**
  * Finds the command, parses its words with oclif and runs it. oclif's own `run` is not used: it searches
@@ -29,14 +30,7 @@ async function parseWords({ args = {}, flags = {} }: Command, words: string[]) {
   // oclif would take a missing argument from stdin, which belongs to the caller's script.
   for (const arg of Object.values(args)) arg.ignoreStdin = true;
   const options = flagPart(words);
-  const plain = options.flatMap((word) => {
-    // oclif reads `--deploy=false` as `--deploy` and an argument.
-    const [, name = '', value] = /^--([^=]+)=(.*)$/.exec(word) ?? [];
-    if (flags[name]?.type !== 'boolean') return word;
-    if (value !== 'true' && value !== 'false')
-      throw new UserError(`--${name} takes no value but true or false`);
-    return value === 'true' ? `--${name}` : [];
-  });
+  const plain = plainWords(options, flags);
   return parse([...plain, ...words.slice(options.length)], { args, flags }).catch((error) => {
     throw new UserError(oneLine(messageOf(error)));
   });
