@@ -32,9 +32,9 @@ export function apiHandlers({ engine, life, status, reload, configPath }: Daemon
     status,
     reload: async ({ caller }) => ({ message: await reload(caller) }),
     stop: async ({ body, caller }) => ({ message: life.stop(body, caller) }),
-    async jobs({ query: { state, name, limit, ...rest }, reply }) {
+    async jobs({ query: { state, name, number, before, limit }, reply }) {
       const states = state ? (state.split(/, ?/) as JobState[]) : undefined;
-      const filter = { number: rest.number, before: rest.before, states, name: name || undefined };
+      const filter = { states, name, number, before };
       return limit
         ? jobs.list({ ...filter, limit })
         : reply.type('application/json').send(streamJobs(jobs, filter));

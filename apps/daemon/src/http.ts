@@ -1,5 +1,10 @@
 import { KIB, type Logger, MINUTE, messageOf, SECOND, UserError, type UserErrorCode } from '@dymploy/core';
-import Fastify, { type FastifyError, type FastifyInstance, type FastifySchemaValidationError } from 'fastify';
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifySchemaValidationError,
+} from 'fastify';
 
 const STATUS_OF: Record<UserErrorCode, number> = {
   invalid: 400,
@@ -19,12 +24,20 @@ export function createServer(logger: Logger): FastifyInstance {
     forceCloseConnections: true,
     exposeHeadRoutes: true,
     ajv: { customOptions: { removeAdditional: false } },
+    frameworkErrors: (error, _request, reply: FastifyReply) =>
+      void reply.code(400).send({ error: error.message }),
     schemaErrorFormatter: describeInvalidInput,
   });
   server.removeAllContentTypeParsers();
   // Node lets go of a connection that asks for an upgrade, so one that is refused would stay open for ever.
   server.addHook('onResponse', ({ headers, socket }, _reply, done) => {
     if (headers.upgrade) socket.destroySoon();
+    done();
+  });
+  // Scripts fill a query from variables, so `limit=` means no limit was given.
+  server.addHook('preValidation', (request, _reply, done) => {
+    const query = request.query as Record<string, unknown>;
+    for (const name in query) if (query[name] === '') delete query[name];
     done();
   });
   server.setNotFoundHandler((_, reply) => reply.code(404).type('text/plain').send('404 page not found\n'));

@@ -26,10 +26,16 @@ export interface CacheBounds {
 }
 
 /** Gives each match a new, empty generation. A build that is running keeps the one it has. */
-export async function invalidate(state: State, request: Invalidation) {
+export function invalidate(state: State, request: Invalidation) {
+  return retire(state, request).catch((error) => {
+    throw error instanceof UserError ? new UserError(error.message, 'unprocessable') : error;
+  });
+}
+
+async function retire(state: State, request: Invalidation) {
   const repository = repositoryNamed(request.repository);
   if (!request.name === !request.all) {
-    throw new UserError('name one cache, or ask for all, but not both', 'unprocessable');
+    throw new UserError('name one cache, or ask for all, but not both');
   }
   const retired: string[] = [];
   let invalidated = 0;
@@ -43,7 +49,7 @@ export async function invalidate(state: State, request: Invalidation) {
     }
   });
   if (invalidated === 0) {
-    throw new UserError(`no cache of ${request.repository} matches: see dymploy cache list`, 'unprocessable');
+    throw new UserError(`no cache of ${request.repository} matches: see dymploy cache list`);
   }
   let freed = 0;
   for (const folder of retired) {

@@ -174,7 +174,13 @@ test('invalidation empties caches, and a running build keeps its own', async () 
   expect(await caches.prune(unbounded)).toBe(1);
   expect(fs.existsSync(running.folder)).toBe(false);
 
-  for (const selection of [{}, { name: 'npm', all: true }, { name: 'none' }, { all: true, scope: '@tags' }]) {
+  for (const selection of [
+    {},
+    { name: 'npm', all: true },
+    { name: 'none' },
+    { all: true, scope: 'main' },
+    { all: true, scope: '@tags' },
+  ]) {
     await expect(caches.invalidate({ repository, ...selection })).rejects.toMatchObject({
       code: 'unprocessable',
     });

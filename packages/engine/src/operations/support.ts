@@ -14,14 +14,12 @@ export async function findJobWithInput(parts: Parts, id: string): Promise<{ job:
   return { job, ...(input as JobInput) };
 }
 
-/** `provider/owner/repo`, or `owner/repo` when one provider is configured. */
+/** `provider/owner/repo`, or `owner/repo` when one provider is configured and the owner does not nest. */
 export function findRepository({ workshop }: Parts, name: string): Repository {
   const providers = [...workshop.wiring().forges.keys()];
-  const spellings = providers.length === 1 ? [name, `${providers[0]}/${name}`] : [name];
-  const repository = spellings
-    .map(parseRepositoryName)
-    .find((found) => found && providers.includes(found.provider));
-  if (repository) return repository;
+  const isShort = providers.length === 1 && name.split('/').length === 2;
+  const repository = parseRepositoryName(isShort ? `${providers[0]}/${name}` : name);
+  if (repository && providers.includes(repository.provider)) return repository;
   throw new UserError(
     `${JSON.stringify(name)} is not provider/owner/repo with a configured provider (${providers.join(', ') || 'there is none'})`,
   );
