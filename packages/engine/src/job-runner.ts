@@ -19,7 +19,8 @@ export function jobRunner(workshop: Workshop): Runner<JobInput> {
     const verdict = judge(config.policy, revision);
     if (!verdict.allowed) throw new Error(`no longer allowed by the configuration (${verdict.reason})`);
     const allowedTargets = allowedTargetsOf(input, config);
-    if (!isRehearsal(job.kind)) await rollouts.sweep(revision, context);
+    // A pull request reaches no target, and its log names none.
+    if (!isRehearsal(job.kind) && !revision.pullRequest) await rollouts.sweep(revision, context);
     if (work.type === 'deploy') return rollouts.run(work.task, { revision, allowedTargets }, context);
     if (work.type === 'secrets') {
       const checkout = checkoutOf(workshop, revision, { depth: 1, submodules: false }, context);

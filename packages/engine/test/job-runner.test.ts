@@ -16,3 +16,18 @@ test('a job that a reload missed is judged again when it starts', async () => {
   await expect(run('refs/heads/other')).rejects.toThrow('no longer allowed');
   expect(rollouts.run).toHaveBeenCalledTimes(1);
 });
+
+test('a pull request starts no clean-up on a target', async () => {
+  const rule = '{provider: github, owner: acme, repositories: [shop], pull_requests: [main]}';
+  const config = parseConfig(`webhooks: {github: {}}\npolicy: [${rule}]`, 'config.yaml');
+  const rollouts = { sweep: vi.fn() };
+  const revision = { provider: 'github', owner: 'acme', repo: 'shop', pullRequest: { base: 'main' } };
+  const work = { type: 'build', runner: 'docker', params: {} };
+  const run = jobRunner({ rollouts, wiring: () => ({ config }) })(
+    { revision, work },
+    { job: { kind: 'docker' } },
+  );
+  // With no backend here, the build itself is the first thing to fail.
+  await expect(run).rejects.toThrow('queued for the docker runner');
+  expect(rollouts.sweep).not.toHaveBeenCalled();
+});
