@@ -17,7 +17,8 @@ import { createBudget } from './budget.ts';
 import type { CatchUp } from './catch-up/schedule.ts';
 import type { Intake } from './contract.ts';
 
-const MANUAL_BUDGET = 15 * SECOND;
+/** Under the client's 10 s, or a caller told of a timeout would ask again for a job that was then queued. */
+const MANUAL_BUDGET = 8 * SECOND;
 
 /** Jobs that someone asks for. They are never duplicates, and no commit message skips them. */
 export function createManualAdmission<Input>(
