@@ -10,7 +10,7 @@ import { lossOf } from './pod-status.ts';
 export class Pod {
   readonly #ending = new AbortController();
   /** Fires, with the reason, when the pod is evicted, deleted, out of reach or given up. */
-  readonly signal = this.#ending.signal;
+  readonly signal: AbortSignal = this.#ending.signal;
   readonly cluster: Cluster;
   readonly name: string;
   readonly #changes = new EventEmitter().setMaxListeners(0);
