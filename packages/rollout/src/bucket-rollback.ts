@@ -1,8 +1,8 @@
-import { counted, messageOf } from '@dymploy/core';
+import { counted, messageOf, repositoryName } from '@dymploy/core';
 import { bucketKeys, planFor, removeFromBucket } from '@dymploy/deploy';
 import type { RunContext } from '@dymploy/runner-contract';
 import type { Delivery } from './deliver.ts';
-import type { History, Run } from './history.ts';
+import { failedRuns, type History, type Run } from './history.ts';
 import { openKept } from './kept.ts';
 import type { Services } from './services.ts';
 
@@ -21,9 +21,8 @@ export async function newerObjects(services: Services, { name, run, history }: R
     });
 
   const place = history.good.findIndex(({ job }) => job === run.job);
-  const attempted = history.attempts.filter(({ rollback }) => !rollback).map((attempt) => attempt.run);
   const keys = new Set<string>();
-  for (const later of [...attempted, ...history.good.slice(0, place)]) {
+  for (const later of [...failedRuns(history), ...history.good.slice(0, place)]) {
     for (const key of await keysIfKept(later)) keys.add(key);
   }
   for (const earlier of history.good.slice(place).filter((other) => other === run || !other.rolledBack)) {
@@ -49,7 +48,8 @@ export async function settleNewerObjects(
     await removeFromBucket({ bucket, keys, reporter, signal });
     return;
   }
-  const remove = `dymploy rollback --target ${restore.name} --to ${restore.run.number} --prune`;
+  const { name, run } = restore;
+  const remove = `dymploy rollback ${repositoryName(run.revision)} --target ${name} --to ${run.number} --prune`;
   reporter.log(`${counted(keys.length, 'newer object')} left in the bucket; to remove, use ${remove}`);
   reporter.log(keys.map((key) => `left ${key}`).join('\n'));
 }

@@ -21,7 +21,7 @@ export interface Run extends Build {
   /** The job whose folder holds the artifact and plan: the builder, or a retry or promotion of it. */
   holder: JobName;
   archive: { file: string; sha256: string; size: number };
-  /** The targets that the same job set out to deploy, in order. */
+  /** The targets that the same job set out to deploy. */
   peers: string[];
   /** Its folder's name on the machine. */
   release?: string;
@@ -41,6 +41,8 @@ export interface History {
   good: Run[];
   /** What has touched the target since it was last known to be sound, latest first. */
   attempts: Attempt[];
+  /** Failed runs that a rollback has passed, latest first. Their objects may still be in a bucket. */
+  abandoned?: Run[];
   held?: Run;
   /** A process or an upload may remain on the machine. */
   leftovers: boolean;
@@ -94,8 +96,13 @@ export function hold(history: History, run: Run): History {
   return superseded ? history : { ...history, held: run };
 }
 
-export function runsOf({ good, attempts, held }: History): Run[] {
-  return [...attempts.map(({ run }) => run), ...good, ...(held ? [held] : [])];
+export function runsOf({ good, attempts, abandoned = [], held }: History): Run[] {
+  return [...attempts.map(({ run }) => run), ...good, ...abandoned, ...(held ? [held] : [])];
+}
+
+/** Those since the last good deployment that were not reverted, latest first. */
+export function failedRuns({ attempts, abandoned = [] }: History): Run[] {
+  return [...attempts.filter(({ rollback }) => !rollback).map(({ run }) => run), ...abandoned];
 }
 
 function makeLive(history: History, { run, rollback }: Pick<Attempt, 'run' | 'rollback'>): History {
@@ -112,5 +119,6 @@ function makeLive(history: History, { run, rollback }: Pick<Attempt, 'run' | 'ro
   const reachable = all.filter(({ rolledBack }) => !rolledBack).slice(0, KEPT_RUNS);
   const good = all.filter((kept, index) => index < KEPT_RUNS || reachable.includes(kept));
   const held = history.held && history.held.order > run.order ? history.held : undefined;
-  return { ...history, good, attempts: [], held };
+  const abandoned = rollback ? failedRuns(history).slice(0, KEPT_RUNS) : [];
+  return { ...history, good, attempts: [], abandoned, held };
 }

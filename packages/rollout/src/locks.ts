@@ -65,9 +65,11 @@ export async function lock(
   return locks;
 }
 
-export function unlock({ store }: Services, repository: Repository, { target }: { target?: string }) {
-  return store.write(async (transaction) => {
+export function unlock(services: Services, repository: Repository, { target }: { target?: string }) {
+  return services.store.write(async (transaction) => {
     const locks = await readLocks(transaction, repository, target);
+    // A lock may outlive its target.
+    if (target && locks.length === 0) existingTarget(services, target);
     for (const lifted of locks) await liftLock(transaction, repository, lifted.target, lifted.locked_at);
     return locks;
   });

@@ -1,5 +1,5 @@
 import { counted, type Repository, type RollbackPlan, repositoryName, UserError } from '@dymploy/core';
-import { Refusal } from './admission.ts';
+import { existingTarget, Refusal } from './admission.ts';
 import { newerObjects } from './bucket-rollback.ts';
 import type { EarlierJob, Planned, RollbackOptions, RollbackTask } from './contract.ts';
 import { type History, liveRun, type Run, rollbackDestination } from './history.ts';
@@ -8,6 +8,7 @@ import { newLocks } from './locks.ts';
 import { releaseOf } from './releases.ts';
 import { prepareRestore, type Restore } from './rollback.ts';
 import type { Services } from './services.ts';
+import { targetsInUse } from './targets-in-use.ts';
 
 const LISTED_OBJECTS = 10;
 
@@ -16,17 +17,17 @@ export async function planRollback(
   repository: Repository,
   { target, to, prune, by }: RollbackOptions,
 ): Promise<Planned & { plans: RollbackPlan[] }> {
-  const entries = (await services.ledger.list(repository)).filter((entry) =>
-    target ? entry.target === target : services.findTarget(entry.target),
-  );
+  if (target) existingTarget(services, target);
+  const entries = target
+    ? (await services.ledger.list(repository)).filter((entry) => entry.target === target)
+    : await targetsInUse(services, repository);
   const bystanders = to === undefined ? entries.filter((entry) => missedLatest(entry, entries)) : [];
   const moves = entries
     .filter((entry) => !bystanders.includes(entry))
     .flatMap(({ target: name, history }) => {
       const run = to === undefined ? rollbackDestination(history) : numbered(history, to);
       return run ? [{ name, run }] : [];
-    })
-    .sort((a, b) => a.run.peers.indexOf(a.name) - b.run.peers.indexOf(b.name));
+    });
   const [first] = moves;
   if (!first) throw nothingToRestore(repository, { target, to });
 
@@ -38,7 +39,7 @@ export async function planRollback(
     plans.push({ target: name, ...(live && { from: releaseOf(live) }), to: releaseOf(run), method });
   }
   const targets = moves.map(({ name }) => name);
-  const lockFor = (name: string, reason: string) => newLocks(repository, [name], reason, by);
+  const lockFor = (name: string, reason: string) => newLocks(first.run.revision, [name], reason, by);
   const locks = [
     ...moves.flatMap(({ name, run }) => lockFor(name, `rollback to #${run.number}`)),
     ...bystanders.flatMap((entry) => lockFor(entry.target, `rollback of ${targets.join(', ')}`)),

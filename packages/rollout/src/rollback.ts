@@ -5,7 +5,7 @@ import { settleNewerObjects } from './bucket-rollback.ts';
 import type { RollbackTask } from './contract.ts';
 import { type Delivery, deliver } from './deliver.ts';
 import { fanOut } from './fan-out.ts';
-import type { History } from './history.ts';
+import { failedRuns, type History } from './history.ts';
 import { keptVersion, openKept } from './kept.ts';
 import { placeLocks } from './locks.ts';
 import type { Services } from './services.ts';
@@ -51,27 +51,20 @@ export async function prepareRestore(
   const history = await services.ledger.read(repository, name);
   const run = history.good.find((good) => good.job === job);
   if (!run) throw new UserError(`the run of job ${job} is no longer kept for target ${name}`, 'not_found');
-  const { plan } = await keptVersion(services, run, name);
+  const { plan: kept } = await keptVersion(services, run, name);
+  const newest = await newestRollbackSteps(services, history, name);
+  // Those steps were written for their own plan's variables and secrets.
+  const plan = { ...kept, env: { ...newest?.env, ...kept.env }, secrets: kept.secrets || !!newest?.secrets };
   const target = admit(services, name, run.revision, plan);
   const artifact = plan.release
     ? undefined
     : (await openKept(services, run.holder.job, run.revision)).artifact;
-  const newest = await newestRollbackSteps(services, history, name);
-  const env = { ...newest?.env, ...plan.env };
-  return {
-    name,
-    target,
-    run,
-    artifact,
-    history,
-    plan: { ...plan, env },
-    rollback: { steps: newest?.rollback_steps },
-  };
+  return { name, target, run, artifact, history, plan, rollback: { steps: newest?.rollback_steps } };
 }
 
 /** The plan that first brings them may be the very one that failed. */
-async function newestRollbackSteps(services: Services, { good, attempts }: History, name: string) {
-  for (const run of [good[0], attempts.find(({ rollback }) => !rollback)?.run]) {
+async function newestRollbackSteps(services: Services, history: History, name: string) {
+  for (const run of [history.good[0], failedRuns(history)[0]]) {
     const plan = run && (await keptVersion(services, run, name).catch(() => undefined))?.plan;
     if (plan?.rollback_steps.length) return plan;
   }

@@ -11,18 +11,19 @@ import { liveRun } from './history.ts';
 import { keptVersion } from './kept.ts';
 import { applyConditions } from './select.ts';
 import type { Services } from './services.ts';
+import { targetsInUse } from './targets-in-use.ts';
 
 /** Takes the targets whose live plan can change secrets; if none can, all, so that the job says why. */
 export async function planSecrets(services: Services, repository: Repository): Promise<Planned> {
   const live = [];
-  for (const { target, history } of await services.ledger.list(repository)) {
+  for (const { target, history } of await targetsInUse(services, repository)) {
     const run = liveRun(history);
-    if (!run || !services.findTarget(target)) continue;
+    if (!run) continue;
     const { plan } = await keptVersion(services, run, target);
-    live.push({ target, run, able: secretsStepsOf(plan).length > 0, place: run.peers.indexOf(target) });
+    live.push({ target, run, able: secretsStepsOf(plan).length > 0 });
   }
   const chosen = live.some(({ able }) => able) ? live.filter(({ able }) => able) : live;
-  const [first] = chosen.sort((a, b) => a.place - b.place);
+  const [first] = chosen;
   if (!first) {
     const name = repositoryName(repository);
     throw new UserError(

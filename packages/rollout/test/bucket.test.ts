@@ -2,17 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { MIB } from '@dymploy/core';
 import { createS3Bucket } from '@dymploy/deploy-s3';
 import { until } from '@dymploy/testkit/process';
-import { MINIO, type S3Server, startMinio } from '@dymploy/testkit/s3';
+import { GARAGE, MINIO, type S3Server, startGarage, startMinio } from '@dymploy/testkit/s3';
 import { secretFile } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { startTcpProxy } from '@dymploy/testkit/tcp-proxy';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ALLOW, BY, openSite, REPOSITORY } from './site.ts';
 
-suiteNeeding([MINIO], 'a bucket', () => {
+suiteNeeding([MINIO], 'a bucket on MinIO', () => bucketTests(startMinio));
+suiteNeeding([GARAGE], 'a bucket on Garage', () => bucketTests(startGarage));
+
+function bucketTests(start: () => Promise<S3Server>) {
   let server: S3Server;
   beforeAll(async () => {
-    server = await startMinio();
+    server = await start();
   });
   afterAll(() => server.stop());
 
@@ -67,6 +70,28 @@ suiteNeeding([MINIO], 'a bucket', () => {
     expect((await site.sweep()).log).toBe('');
   });
 
+  test("the command that a rollback suggests also prunes a failed run's objects", async () => {
+    const site = await open();
+    const deploy = { path: 'half' };
+    await site.push(deploy, { files: { 'index.html': '1' } });
+    const { transport } = site.targets.web;
+    const refusingPages = async (signal) => {
+      const session = await transport.open(signal);
+      const put = (file, content) =>
+        file.key.endsWith('.html') ? Promise.reject(new Error('full')) : session.put(file, content);
+      return { ...session, put };
+    };
+    site.targets.web.transport = { ...transport, open: refusingPages };
+    expect((await site.push(deploy, { files: { 'index.html': '2', 'new.js': '' } })).code).toBe(8);
+    site.targets.web.transport = transport;
+    expect((await site.rollBack()).log).toContain(
+      'dymploy rollback git/acme/shop --target web --to 1 --prune',
+    );
+    expect(await server.keys()).toContain('half/new.js');
+    await site.rollBack({ target: 'web', to: 1, prune: true });
+    expect((await server.keys()).filter((key) => key.startsWith('half/'))).toEqual(['half/index.html']);
+  });
+
   test('takes an empty artifact, but no commands and no secrets job', async () => {
     const site = await open();
     expect((await site.push({}, { files: {} })).code).toBe(0);
@@ -107,4 +132,4 @@ suiteNeeding([MINIO], 'a bucket', () => {
     const site = await open({ endpoint: `http://127.0.0.1:${proxy.port}` });
     expect((await site.push({ timeout: '1s' })).code).toBe(124);
   });
-});
+}

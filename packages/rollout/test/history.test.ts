@@ -26,7 +26,7 @@ test('deployments and rollbacks act as a stack, and the history stays bounded', 
         if (event !== 'untouched') broken = event === 'changed';
       }
       expect(liveRun(history)?.number).toBe(stack[0]);
-      expect(runsOf(history).length).toBeLessThanOrEqual(15);
+      expect(runsOf(history).length).toBeLessThanOrEqual(20);
     }
   };
   fc.assert(fc.property(events, behavesAsStack), { seed: 4 });

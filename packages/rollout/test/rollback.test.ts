@@ -51,6 +51,35 @@ onMachines('rollback', (open) => {
     expect((await site.rollBack()).states).toEqual(['web succeeded', 'api succeeded']);
   });
 
+  test("like a secrets job, it goes in the plan's order, and passes over a target that the plan dropped", async () => {
+    const site = await open();
+    site.configure('old');
+    site.configure('api', { approval: true });
+    const deploy = { ...PLAIN, secrets: true, secrets_steps: noting('secrets') };
+    for (const targets of [['old'], ['old', 'web', 'api'], ['web', 'api']]) {
+      const pushed = await site.push({ ...deploy, targets });
+      if (targets.includes('api')) await site.promote(pushed);
+    }
+    for (const job of [await site.liveSecrets(), await site.rollBack()]) {
+      expect(job.states).toEqual(['web succeeded', 'api succeeded']);
+    }
+    expect((await site.rollBack({ target: 'old' })).code).toBe(0);
+    expect(site.trace('old')).toEqual(['1', '2', '1']);
+    await expect(site.rollBack({ target: 'Web' })).rejects.toThrow('no target Web');
+    await expect(site.rollouts.unlock(REPOSITORY, { target: 'Web' })).rejects.toThrow('no target Web');
+  });
+
+  test("a failed plan's rollback_steps get their secrets, and serve each rollback", async () => {
+    const site = await open();
+    await site.push(PLAIN);
+    await site.push(PLAIN);
+    const rollback_steps = noting(`${VERSION} $(cut -d= -f1 "$DYMPLOY_SECRETS_FILE")`);
+    await site.push({ steps: FAIL, secrets: true, rollback_steps });
+    await site.rollBack();
+    await site.rollBack();
+    expect(site.trace()).toEqual(['1', '2', '2 TOKEN', '1 TOKEN']);
+  });
+
   test('its locks stop a job that is already deploying', async () => {
     const site = await open();
     const targets = ['web', 'api'];
