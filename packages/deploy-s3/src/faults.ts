@@ -42,7 +42,9 @@ export function networkFault(error: unknown, origin: string, silence: number): S
   const why = silent ? `silent for ${formatDuration(silence)}` : messageOf(error);
   const lasting =
     hasErrorCode(error, 'ENOTFOUND', 'UND_ERR_INVALID_ARG') || /certificate|SSL routines/.test(why);
-  return Object.assign(new S3Fault(`no answer from ${origin}: ${why}`), { passing: !lasting });
+  const untrusted = /self.signed|issuer|first certificate/.test(why);
+  const advice = untrusted ? ' (name its authority in NODE_EXTRA_CA_CERTS)' : '';
+  return Object.assign(new S3Fault(`no answer from ${origin}: ${why}${advice}`), { passing: !lasting });
 }
 
 export async function withRetries<Result>(
