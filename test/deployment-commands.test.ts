@@ -1,12 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createServer } from 'node:tls';
+import { createCertificate } from '@dymploy/testkit/certificates';
+import { commandLine, dymploy } from '@dymploy/testkit/cli';
 import { until } from '@dymploy/testkit/process';
+import { fromDebian } from '@dymploy/testkit/requirement';
 import { GARAGE, startGarage } from '@dymploy/testkit/s3';
 import { allowAll, forThisTest, project, scenario } from '@dymploy/testkit/scenario';
-import { secretFile } from '@dymploy/testkit/scratch';
+import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
 import { SSHD, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 async function setUp(targets, deploy = {}, config = {}) {
   const sshd = await forThisTest(startSshd());
@@ -150,7 +159,7 @@ suiteNeeding([SSHD], 'deployment commands', () => {
   test('secrets are delivered, masked, seen to drift, and changed without a build', async () => {
     const source = secretFile('PASSWORD=first-password\n');
     const steps = [{ run: 'cp "$DYMPLOY_SECRETS_FILE" "$HOME/env"; cat "$HOME/env"' }];
-    const { daemon, onTarget, ok, ship } = await setUp(
+    const { daemon, shop, onTarget, ok, ship } = await setUp(
       { web: { secrets: { command: ['/bin/cat', source] } } },
       { secrets: true, steps },
     );
@@ -163,6 +172,11 @@ suiteNeeding([SSHD], 'deployment commands', () => {
     expect(onTarget('env')).toBe('PASSWORD=second-password\n');
     await until('no drift', async () => (await daemon.client.status()).secrets[0].state === 'current');
     await ok('secrets', 'acme/shop', '--ref', 'main', '-f');
+    expect(daemon.output()).not.toContain('-password');
+    expect(spawnSync('grep', ['-rqE', '(first|second)-password', daemon.dataDir]).status).toBe(1);
+
+    await daemon.run(shop, { 'dymploy.yaml': 'version: [' });
+    expect((await daemon.cli('secrets', 'acme/shop', '--ref', 'main', '-f')).stderr).toContain('exit 2');
   });
 
   test('a daemon killed in a deployment leaves the target unverified, and the next job mends it', async () => {
@@ -181,6 +195,44 @@ suiteNeeding([SSHD], 'deployment commands', () => {
     await until('the old step to be gone', () => !existsSync(`/proc/${onTarget('pid').trim()}/cwd`));
   });
 
+  test("a trial heeds the daemon's locks and jobs, and a rollback takes it off again", async () => {
+    const { daemon, shop, files, live, ok, ship } = await setUp({ web: {} });
+    for (const version of ['1', '2']) await ship(version);
+    const flags = ['--deploy', '--config', daemon.configPath, '--name', shop.name, '--out', scratchFolder()];
+    function trial(build = 'true') {
+      writeFiles(shop.work, files('draft', build));
+      return dymploy(['try', shop.work, ...flags]);
+    }
+    const refusal = (text) => ({ status: 1, stdout: expect.stringContaining(text) });
+
+    const lockMeanwhile = commandLine([
+      'lock',
+      'ACME/shop',
+      '--reason',
+      'a freeze',
+      '--socket',
+      daemon.socket,
+    ]);
+    expect(await trial(lockMeanwhile)).toMatchObject(refusal('a freeze'));
+    const early = await trial('echo building');
+    expect(early).toMatchObject(refusal('a freeze'));
+    expect(early.stdout).not.toContain('building');
+    await ok('unlock', 'acme/shop');
+    const building = await daemon.jobAt(shop.push(files('3', 'echo up; sleep 600')));
+    await daemon.printed(building, 'up');
+    expect(await trial()).toMatchObject(refusal('#3 is running'));
+    await ok('abort', building.id);
+    await daemon.ended(building);
+    expect([live('web'), (await daemon.client.releases())[0].state]).toEqual(['2', 'live']);
+
+    expect((await trial()).status).toBe(0);
+    expect([live('web'), (await daemon.client.releases())[0].state]).toEqual(['draft', 'unverified']);
+    expect(daemon.output()).toMatch(/msg="audit: trial deployment".*ok=true caller=socket user=\w+/);
+    await ok('rollback', 'acme/shop', '-f');
+    expect(live('web')).toBe('2');
+    expect((await daemon.cli('lock', 'acme/shpo', '--target', 'web')).stderr).toContain('spelling');
+  });
+
   test('history bounds spare what a rollback needs', async () => {
     const { daemon, shop, live, ok, ship } = await setUp({ web: {} });
     for (const version of ['1', '2']) await ship(version);
@@ -194,7 +246,7 @@ suiteNeeding([SSHD], 'deployment commands', () => {
   });
 });
 
-suiteNeeding([GARAGE], 'a bucket', () => {
+suiteNeeding([GARAGE, fromDebian(['openssl'], ['openssl'])], 'a bucket', () => {
   test('is published to, and rolled back with --prune', async () => {
     const garage = await forThisTest(startGarage());
     const daemon = await scenario({
@@ -214,5 +266,34 @@ suiteNeeding([GARAGE], 'a bucket', () => {
       ['www/index.html'],
       'one',
     ]);
+  });
+
+  test('over https needs a certificate that the daemon trusts', async () => {
+    const garage = await forThisTest(startGarage());
+    const [trusted, foreign] = [createCertificate(), createCertificate()];
+    async function behindTls(certificate) {
+      const front = createServer(certificate, (socket) =>
+        pipeline(socket, connect(garage.port, '127.0.0.1'), socket, () => {}),
+      );
+      await once(front.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void front.close());
+      const endpoint = `https://127.0.0.1:${front.address().port}`;
+      return { kind: 's3', ...garage.settings, endpoint, allow: allowAll() };
+    }
+    const targets = { good: await behindTls(trusted), bad: await behindTls(foreign) };
+    const daemon = await scenario({ config: { targets }, env: { NODE_EXTRA_CA_CERTS: trusted.caFile } });
+    const content = randomBytes(9_000_000);
+    const large = join(writeFiles(scratchFolder(), { content }), 'content');
+    const manifest = project([`cp ${large} large; echo one > index.html`], {
+      artifact: { paths: ['large', 'index.html'] },
+      deploy: { targets: ['good', 'bad'].map((name) => ({ name, path: name })) },
+    });
+    const job = await daemon.run(daemon.repository(), manifest);
+    expect(job).toMatchObject({
+      exit_code: 8,
+      log: expect.stringMatching(/target bad failed.*NODE_EXTRA_CA_CERTS/),
+    });
+    expect(await garage.keys()).toEqual(['good/index.html', 'good/large']);
+    expect((await garage.read('good/large')).bytes.equals(content)).toBe(true);
   });
 });

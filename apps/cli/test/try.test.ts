@@ -113,6 +113,7 @@ suiteNeeding([SSHD], 'with a target', () => {
   test('only --deploy deploys, and only what the target allows', async () => {
     const sshd = await forThisTest(startSshd());
     const config = configFile({
+      control_socket: join(scratchFolder(), 'none.sock'),
       webhooks: { git: { secret_file: secretFile('secret'), url: scratchFolder() } },
       targets: { web: { ...sshd.settings, allow: allowAll() } },
     });

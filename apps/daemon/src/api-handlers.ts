@@ -68,6 +68,10 @@ export function apiHandlers({ engine, life, status, reload, configPath }: Daemon
     rollback: ({ body, caller }) => operations.rollback(body, caller),
     lock: ({ body, caller }) => operations.lock(body, caller),
     unlock: ({ body, caller }) => operations.unlock(body, caller),
+    async trial({ body, caller }) {
+      await operations.trial(body, caller);
+      return { message: `target ${body.target} is open` };
+    },
     async backup({ caller, reply }) {
       const content = await operations.backup(configPath, caller);
       reply.raw.setTimeout(STALLED_READER, () => reply.raw.destroy());

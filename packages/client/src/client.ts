@@ -43,6 +43,7 @@ export function createClient(address: Address, options: ClientOptions = {}) {
     rollback: (body: BodyOf<'rollback'>) => call('rollback', { body }),
     lock: (body: BodyOf<'lock'>) => call('lock', { body }),
     unlock: (body: BodyOf<'unlock'>) => call('unlock', { body }),
+    trial: (body: BodyOf<'trial'>) => call('trial', { body }),
     artifact: (id: string, signal?: AbortSignal) => download(transport, id, signal),
     backup: (signal?: AbortSignal): Promise<Readable> => openDownload(transport, 'backup', { signal }),
     raiseRunNumber: (body: BodyOf<'raiseRunNumber'>) => call('raiseRunNumber', { body }),

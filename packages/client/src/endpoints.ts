@@ -17,6 +17,7 @@ export const ENDPOINTS = {
   rollback: { method: 'POST', path: '/rollback', public: false },
   lock: { method: 'POST', path: '/lock', public: false },
   unlock: { method: 'POST', path: '/unlock', public: false },
+  trial: { method: 'POST', path: '/trial', public: false },
   backup: { method: 'POST', path: '/backup', public: false },
   raiseRunNumber: { method: 'POST', path: '/run-numbers', public: false },
   events: { method: 'GET', path: '/events', public: true },

@@ -183,6 +183,13 @@ export const ROUTES = {
     body: body({ repo, target }),
     response: Type.Array(TargetLockSchema, { description: 'The locks that were removed' }),
   },
+  trial: {
+    ...ENDPOINTS.trial,
+    summary: 'Ask leave for dymploy try to deploy; the target then counts as unverified',
+    status: 200,
+    body: body({ repo, target: Type.String(), dry_run: flag('Only ask') }),
+    response: Message,
+  },
   backup: {
     ...ENDPOINTS.backup,
     summary: "A consistent copy of the daemon's state",

@@ -147,7 +147,8 @@ export const TargetReleasesSchema = Type.Object({
   repository: Type.String(),
   target: Type.String(),
   state: Type.Enum(['live', 'empty', 'failed', 'unverified'], {
-    description: 'failed: a later deployment failed and was not reverted; unverified: one was cut off',
+    description:
+      'failed: a later deployment failed and was not reverted; unverified: one was cut off, or was a trial',
   }),
   live: Type.Optional(ReleaseSchema),
   kept: Type.Array(ReleaseSchema, { description: 'What a rollback can restore, newest first' }),

@@ -1,14 +1,9 @@
 import type { Config, TargetConfig } from '@dymploy/config';
-import type { Bucket, Machine } from '@dymploy/deploy';
 import { checkS3Files, createS3Bucket } from '@dymploy/deploy-s3';
 import { checkSshFiles, createSshMachine } from '@dymploy/deploy-ssh';
+import type { Target } from '@dymploy/rollout';
 import { checkSecretsSource } from '@dymploy/secrets';
 import { underKey } from './under-key.ts';
-
-export interface Target {
-  config: TargetConfig;
-  transport: Machine | Bucket;
-}
 
 /** Checks every target's files, without connecting. */
 export async function connectTargets({ targets }: Config): Promise<Map<string, Target>> {
@@ -19,7 +14,7 @@ export async function connectTargets({ targets }: Config): Promise<Map<string, T
   return connected;
 }
 
-async function transportOf(config: TargetConfig): Promise<Machine | Bucket> {
+async function transportOf(config: TargetConfig): Promise<Target['transport']> {
   if (config.kind === 's3') {
     await checkS3Files(config);
     return createS3Bucket(config);

@@ -41,6 +41,8 @@ export interface Trial {
   directory: string;
   configPath?: string;
   deploy: boolean;
+  /** Who deploys, for the daemon's audit log. */
+  user?: string;
   name?: string;
   ref?: string;
   out?: string;
@@ -82,7 +84,12 @@ export async function tryProject(trial: Trial): Promise<number> {
     if (!trial.deploy) return await run(trial, config, pipeline, place);
     const { withTrialRollouts } = await import('./try/trial-rollouts.ts');
     return await withTrialRollouts(
-      { config, stateDir: join(scratchOf(folder), 'state'), artifactsDir: layout.artifacts },
+      {
+        config,
+        stateDir: join(scratchOf(folder), 'state'),
+        artifactsDir: layout.artifacts,
+        user: trial.user,
+      },
       (rollouts) => run(trial, config, { ...pipeline, rollouts }, place),
     );
   } catch (error) {

@@ -1,10 +1,11 @@
 import type { Config } from '@dymploy/config';
 import { readSecretFile } from '@dymploy/core';
 import type { Receiver } from '@dymploy/event-outbox';
+import type { Target } from '@dymploy/rollout';
 import type { Change } from './change.ts';
 import { connectForges, type Forge } from './forges.ts';
 import { connectReceivers, readLongSecret } from './receivers.ts';
-import { connectTargets, type Target } from './targets.ts';
+import { connectTargets } from './targets.ts';
 import { underKey } from './under-key.ts';
 
 /** A configuration with every file that it names read and checked. A reload replaces it whole. */

@@ -23,6 +23,8 @@ export interface RolloutOptions {
   logger: Logger;
   /** Always from the current configuration. */
   findTarget(name: string): Target | undefined;
+  /** Asked before the build (`dryRun`) and before each deployment. A `UserError` refuses it, with exit 4. */
+  askLeave?(repository: Repository, target: string, options: { dryRun: boolean }): Promise<void>;
 }
 
 export interface Target {
@@ -67,6 +69,8 @@ export interface Rollouts {
   ): Promise<TargetLock[]>;
   unlock(repository: Repository, options: { target?: string }): Promise<TargetLock[]>;
   locks(): Promise<TargetLock[]>;
+  /** For a deployment by another process: refuses a target that holds pushes, and else takes it as unverified. */
+  grantLeave(repository: Repository, target: string, options: { dryRun: boolean }): Promise<void>;
   /** Answers from memory, and starts the comparisons that are due. */
   drift(): SecretsDrift[];
   /** Ids of the jobs whose record and artifact folder must outlive every history bound. */

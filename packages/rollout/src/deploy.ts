@@ -9,6 +9,7 @@ import { fanOut, type TargetResult } from './fan-out.ts';
 import { holdReason, refuseGoingBack } from './gate.ts';
 import { hold, type Run } from './history.ts';
 import { folderOf, type Kept, savePlan } from './kept.ts';
+import { askLeave } from './leave.ts';
 import type { Selected } from './select.ts';
 import type { Services } from './services.ts';
 
@@ -87,6 +88,7 @@ async function shipTo(
     return 'held';
   }
   if (!shipment.force) await refuseGoingBack(services, name, run);
+  await askLeave(services, revision, name, false);
 
   reporter.log(`deploying ${shortCommit(revision.commit)} to ${name}`);
   const target = shipment.warm?.get(name)?.lendTo(admitted) ?? admitted;

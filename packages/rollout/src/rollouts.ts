@@ -3,6 +3,7 @@ import { openDriftMonitor } from '@dymploy/secrets';
 import { asJobFailure, checkScope, secretsSourceOf } from './admission.ts';
 import type { DeployTask, RolloutOptions, Rollouts, Scope } from './contract.ts';
 import { deploySelected } from './deploy.ts';
+import { grantLeave } from './leave.ts';
 import { createLedger } from './ledger.ts';
 import { lock, placeLocks, readLocks, unlock } from './locks.ts';
 import { planPromotion, redeploy } from './redeploy.ts';
@@ -41,6 +42,7 @@ export async function createRollouts(options: RolloutOptions): Promise<Rollouts>
     lock: (repository, settings) => lock(services, repository, settings),
     unlock: (repository, settings) => unlock(services, repository, settings),
     locks: () => readLocks(store.db),
+    grantLeave: (repository, target, { dryRun }) => grantLeave(services, repository, target, dryRun),
     drift: drift.report,
     sparedJobs: () => sparedJobs(store.db),
     close: drift.close,

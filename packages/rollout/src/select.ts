@@ -7,6 +7,7 @@ import { admit, checkScope, Refusal, refuseSharedBucketPath } from './admission.
 import type { Scope, Selection, SelectRequest, Target } from './contract.ts';
 import { holdReason, refuseGoingBack } from './gate.ts';
 import { liveRun } from './history.ts';
+import { askLeave } from './leave.ts';
 import type { Services } from './services.ts';
 import { connectAhead, type WarmConnection } from './warm.ts';
 
@@ -47,6 +48,7 @@ export async function select(
     }
     if (await holdReason(services, revision, name)) continue;
     if (repeats !== undefined) await refuseGoingBack(services, name, { order: repeats, revision });
+    await askLeave(services, revision, name, true);
     open.set(name, target);
   }
 

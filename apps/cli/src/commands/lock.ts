@@ -1,7 +1,7 @@
 import { defineCommand } from '../command.ts';
 import { connect } from '../connect.ts';
 import { connectionFlags, repoArg, targetFlag, textFlag } from '../options.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 
 export default defineCommand({
   summary: "Hold a repository's deployments",
@@ -14,11 +14,16 @@ export default defineCommand({
     ...connectionFlags,
   },
   async run({ args, flags }) {
-    const locks = await (await connect(flags)).lock({
+    const client = await connect(flags);
+    const locks = await client.lock({
       repo: args.repo,
       target: flags.target,
       reason: flags.reason,
     });
     print(locks.map(({ repository, target }) => `locked ${repository} on ${target}`));
+    // A first push can be held too, so a name that is unknown is no error.
+    const name = locks[0]?.repository;
+    if ((await client.jobs({ name, limit: 1 })).length === 0)
+      warn(`${name} has never had a job: check its spelling`);
   },
 });

@@ -6,6 +6,7 @@ import { interruptible } from '../interrupt.ts';
 import { configFlag, switchFlag, textFlag } from '../options.ts';
 import { print } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
+import { userName } from '../user-name.ts';
 import { printLog } from '../views/log.ts';
 
 export default defineCommand({
@@ -15,7 +16,7 @@ export default defineCommand({
   args: { dir: Args.string({ default: '.', description: 'A git repository with a commit' }) },
   flags: {
     config: { ...configFlag, description: "Supplies targets and the runner's settings" },
-    deploy: switchFlag("Also deploy, under the target's allow rules"),
+    deploy: switchFlag("Also deploy, under the target's allow rules and the daemon's locks"),
     name: textFlag('REPO', 'The provider/owner/repo to run as; by default taken from origin'),
     ref: textFlag('REF', 'The branch or tag to run as; by default the current branch'),
     out: textFlag('DIR', 'Where sources, artifacts and caches go; by default in your cache folder'),
@@ -29,6 +30,7 @@ export default defineCommand({
       directory: args.dir,
       configPath: config || undefined,
       deploy,
+      user: deploy ? userName() : undefined,
       name,
       ref,
       out,

@@ -6,7 +6,7 @@ import { ago, timestamp } from './time.ts';
 const STATE_NOTES: Partial<Record<TargetReleases['state'], string>> = {
   empty: ' (nothing has been deployed)',
   failed: ' (a later deployment failed and was not reverted)',
-  unverified: ' (a deployment was cut off)',
+  unverified: ' (a deployment was cut off, or dymploy try deployed there)',
 };
 
 export function releaseList(targets: TargetReleases[]): string[] {

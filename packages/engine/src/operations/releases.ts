@@ -1,4 +1,11 @@
-import type { Job, RollbackPlan } from '@dymploy/core';
+import {
+  type Job,
+  parseRepositoryName,
+  type RollbackPlan,
+  repositoryKey,
+  runName,
+  UserError,
+} from '@dymploy/core';
 import type { Caller } from '../audit.ts';
 import type { Parts } from '../parts.ts';
 import { queuePlanned } from './deploy-tasks.ts';
@@ -13,6 +20,10 @@ export interface RollbackRequest extends OnTargets {
   to?: number;
   dry_run?: boolean;
   prune?: boolean;
+}
+
+export interface TrialRequest extends Required<OnTargets> {
+  dry_run?: boolean;
 }
 
 export function releaseOperations(parts: Parts) {
@@ -38,7 +49,25 @@ export function releaseOperations(parts: Parts) {
     return queuePlanned(parts, 'promote', { revision, task: await rollouts.planPromotion(earlier, options) });
   }
 
+  async function grantTrial({ repo, target, dry_run = false }: TrialRequest): Promise<void> {
+    // A trial may run under a provider that is not configured.
+    const repository = parseRepositoryName(repo) ?? findRepository(parts, repo);
+    const key = repositoryKey(repository);
+    const busy = parts.queue
+      .active()
+      .find(({ job, input }) => job.state === 'running' && repositoryKey(input.revision) === key);
+    if (busy) throw new UserError(`${runName(busy.job)} is running: wait for it, or abort it`, 'conflict');
+    await rollouts.grantLeave(repository, target, { dryRun: dry_run });
+  }
+
   return {
+    trial: (request: TrialRequest, caller: Caller) =>
+      request.dry_run
+        ? grantTrial(request)
+        : audited(parts, { caller, action: 'trial deployment', fields: { ...request } }, () =>
+            grantTrial(request),
+          ),
+
     releases: async (repo: string | undefined) =>
       rollouts.releases(repo ? findRepository(parts, repo) : undefined),
 
