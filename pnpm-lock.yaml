@@ -423,6 +423,9 @@ importers:
       '@dymploy/checkout':
         specifier: workspace:*
         version: link:../checkout
+      '@dymploy/client':
+        specifier: workspace:*
+        version: link:../client
       '@dymploy/config':
         specifier: workspace:*
         version: link:../config
