@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { removeTree } from '@dymploy/core';
 import { dockerClient } from './docker-client.ts';
 import { makeTestImage } from './docker-images.ts';
+import { holdNamespaces } from './namespaces.ts';
 import { type Background, startProcess, until } from './process.ts';
 import { asRoot, fromDebian, type Requirement } from './requirement.ts';
 
@@ -30,28 +31,14 @@ export interface PrivateEngine {
   stop(): Promise<void>;
 }
 
-/**
- * An engine with `TEST_IMAGE`, in network, mount and process namespaces of its own. They last as long as one
- * process that reads from this one, so nothing runs on even if the tests are killed.
- */
+/** An engine with `TEST_IMAGE`, in namespaces of its own. */
 export async function startPrivateEngine(): Promise<PrivateEngine> {
   // Not in a deeper folder, because a socket's path must be short.
   const folder = mkdtempSync('/tmp/dymploy-engine-');
   const host = `unix://${folder}/sock`;
   const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
-  const setUp = 'ip link set lo up; mount -t tmpfs tmpfs /run; echo ready; cat; exit';
-  const unshare = ['--net', '--pid', '--fork', '--kill-child', '--mount-proc', '--propagation', 'slave'];
-  const holder = startProcess('unshare', [...unshare, 'sh', '-ec', setUp], {
-    stdio: 'pipe',
-    env,
-    detached: true,
-  });
-  const namespaces = `/proc/${holder.child.pid}/ns`;
-  const enter = [
-    `--net=${namespaces}/net`,
-    `--mount=${namespaces}/mnt`,
-    `--pid=${namespaces}/pid_for_children`,
-  ];
+  const namespaces = holdNamespaces(env);
+  const { enter } = namespaces;
   let dockerd: Background | undefined;
 
   const send = (signal: string) =>
@@ -87,15 +74,13 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
 
   async function stop(): Promise<void> {
     await halt().catch(() => {});
-    holder.child.stdin?.end();
-    await holder.exited;
+    await namespaces.end();
     await removeTree(folder);
   }
 
   try {
     writeFileSync(join(folder, 'config-file'), '{}');
-    await until('the namespaces', () => holder.output());
-    if (!holder.output().startsWith('ready')) throw new Error(holder.output().trim());
+    await namespaces.ready();
     await start();
     await makeTestImage(await dockerClient(host));
   } catch (error) {

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { removeTree } from '@dymploy/core';
 import { ADDRESS, API_SERVER, CONTROLLERS, nodeFiles, SET_UP } from './kubernetes-settings.ts';
+import { holdNamespaces } from './namespaces.ts';
 import { type Background, startProcess, until } from './process.ts';
 import { asRoot, findProgram, fromConda, fromDebian, type Requirement } from './requirement.ts';
 import { writeFiles } from './scratch.ts';
@@ -30,10 +31,7 @@ const DOORWAY = `process.on('message', (_, server) => server.on('connection', (o
 
 export type KubernetesNode = Awaited<ReturnType<typeof startNode>>;
 
-/**
- * A control plane and one node, in network, mount and process namespaces of their own, with no way out. They
- * last as long as one process that reads from this one, so nothing runs on even if the tests are killed.
- */
+/** A control plane and one node, in namespaces of their own with no way out. `images` writes an archive to import. */
 export async function startNode(images: (path: string) => Promise<void>) {
   // Not in a deeper folder, because a socket's path must be short.
   const folder = mkdtempSync('/tmp/dymploy-node-');
@@ -41,19 +39,8 @@ export async function startNode(images: (path: string) => Promise<void>) {
     PATH: `${dirname(findProgram('kubelet') ?? '')}:${process.env.PATH}:/usr/sbin:/sbin`,
     HOME: folder,
   };
-  const unshare = ['--net', '--pid', '--fork', '--kill-child', '--mount-proc', '--propagation', 'private'];
-  const holder = startProcess('unshare', [...unshare, 'sh', '-ec', SET_UP], {
-    stdio: 'pipe',
-    env,
-    detached: true,
-  });
-  const namespaces = `/proc/${holder.child.pid}/ns`;
-  const enter = [
-    `--net=${namespaces}/net`,
-    `--mount=${namespaces}/mnt`,
-    `--pid=${namespaces}/pid_for_children`,
-    `--wdns=${folder}`,
-  ];
+  const namespaces = holdNamespaces(env, SET_UP);
+  const enter = [...namespaces.enter, `--wdns=${folder}`];
   const services = new Map<string, Background>();
 
   /** Starts a program inside. It ends with the node. */
@@ -74,16 +61,15 @@ export async function startNode(images: (path: string) => Promise<void>) {
 
   async function stop(): Promise<void> {
     const tasks = join(folder, 'state/io.containerd.runtime.v2.task/k8s.io');
-    holder.child.stdin?.end();
-    await Promise.all([holder, ...services.values()].map(({ exited }) => exited));
+    await namespaces.end();
+    await Promise.all([...services.values()].map(({ exited }) => exited));
     removeCgroups(tasks);
     await removeTree(folder);
   }
 
   try {
     writeFiles(folder, nodeFiles(folder));
-    await until('the namespaces', () => holder.output());
-    if (!holder.output().startsWith('ready')) throw new Error(holder.output().trim());
+    await namespaces.ready();
     start('etcd', '--data-dir=/run/etcd', '--unsafe-no-fsync');
     start('containerd', '--config=containerd.toml');
     start('kube-apiserver', ...API_SERVER);

@@ -15,16 +15,15 @@ const KERNEL_SETTINGS = {
 };
 
 export const SET_UP = `
-  for folder in /run /var/lib /var/log /opt/containerd; do test ! -d $folder || mount -t tmpfs tmpfs $folder; done
+  for folder in /var/lib /var/log /opt/containerd; do test ! -d $folder || mount -t tmpfs tmpfs $folder; done
   mount --make-rshared /
   ${Object.entries(KERNEL_SETTINGS)
     .map(
       ([name, value], index) => `echo ${value} >/run/${index}; mount --bind /run/${index} /proc/sys/${name}`,
     )
     .join('\n')}
-  ip link set lo up; ip link add node0 type veth peer name node1; ip addr add ${ADDRESS}/24 dev node0
-  ip link set node0 up; ip link set node1 up; ip route add default dev node0
-  echo ready; cat; exit`;
+  ip link add node0 type veth peer name node1; ip addr add ${ADDRESS}/24 dev node0
+  ip link set node0 up; ip link set node1 up; ip route add default dev node0`;
 
 export const API_SERVER = [
   '--etcd-servers=http://127.0.0.1:2379',
