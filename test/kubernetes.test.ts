@@ -223,4 +223,22 @@ suiteNeeding([KUBERNETES, DOCKER], 'the daemon on a real node', () => {
     await daemon.cli('queue', shop.name, '--ref', 'main');
     expect(await daemon.finished(() => true)).toMatchObject({ kind: 'kubernetes', exit_code: 7 });
   });
+
+  // Last, since the node is of no use afterwards.
+  test('a step whose kubelet dies does not pass', async () => {
+    const daemon = await onCluster();
+    const job = await daemon.jobAt(daemon.repository().push(project(['echo started; sleep 600'])));
+    await daemon.printed(job, 'started');
+    const [{ metadata }] = await podsOf(job);
+    cluster.kill('kubelet');
+    const step = await until('the step to end', async () =>
+      (await daemon.client.job(job.id)).steps.find(
+        ({ phase, finished_at }) => phase === 'build' && finished_at,
+      ),
+    );
+    expect(step.state).toBe('failed');
+    // The daemon would do so itself, after a minute.
+    await space.kubectl('delete', 'pod', metadata.name, '--force', '--ignore-not-found');
+    expect((await daemon.ended(job)).error).toContain('the connection to the pod failed');
+  });
 });

@@ -4,6 +4,7 @@ import type { V1Status } from '@kubernetes/client-node';
 import { type ClientOptions, WebSocket } from 'ws';
 import { refusalOf } from './cluster.ts';
 import type { Pod } from './pod.ts';
+import { newMark, trailerReader, withTrailer } from './trailer.ts';
 
 /** The first version that can end a command's input. Kubernetes has it from 1.30. */
 const PROTOCOL = 'v5.channel.k8s.io';
@@ -13,6 +14,7 @@ const PING_INTERVAL = 15 * SECOND;
 
 export interface ExecRequest {
   container: string;
+  /** It must not replace its shell with `exec`. */
   script: string;
   stdout(chunk: Buffer): void;
   stderr(chunk: Buffer): void;
@@ -47,7 +49,8 @@ export async function exec(pod: Pod, request: ExecRequest): Promise<Exec> {
     clearInterval(ping);
     socket.terminate();
   };
-  const ended = unlessAborted(receive(socket, request), signal).finally(cut);
+  const mark = newMark();
+  const ended = unlessAborted(receive(socket, request, mark), signal).finally(cut);
   ended.catch(() => {});
   await cluster
     .patiently(signal, () => opened)
@@ -60,7 +63,7 @@ export async function exec(pod: Pod, request: ExecRequest): Promise<Exec> {
     new Promise<void>((resolve) => {
       socket.send(Buffer.concat([Buffer.of(channel), Buffer.from(data)]), () => resolve());
     });
-  void send(CHANNELS.stdin, goMessage(request.script));
+  void send(CHANNELS.stdin, goMessage(withTrailer(request.script, mark)));
   return {
     ended,
     write: (data) => send(CHANNELS.stdin, data),
@@ -77,31 +80,31 @@ export async function execToEnd(pod: Pod, request: Omit<ExecRequest, 'stdout' | 
   return { code: await ended, output: output.text() };
 }
 
-function receive(socket: WebSocket, { stdout, stderr }: ExecRequest): Promise<number> {
+function receive(socket: WebSocket, { stdout, stderr }: ExecRequest, mark: string): Promise<number> {
+  const [readOut, readErr] = [trailerReader(mark, stdout), trailerReader(mark, stderr)];
   let greeted = false;
-  let status = '';
-  return new Promise<void>((resolve) => {
-    socket.on('close', resolve).on('message', (message: Buffer) => {
+  let outCode: number | undefined;
+  let errCode: number | undefined;
+  return new Promise<number | string>((resolve) => {
+    socket.on('close', () => resolve('{}'));
+    socket.on('message', (message: Buffer) => {
       const data = message.subarray(1);
       if (data.length === 0) return;
-      if (message[0] === CHANNELS.stderr) stderr(data);
+      if (message[0] === CHANNELS.status) resolve(data.toString());
+      if (message[0] === CHANNELS.stderr) errCode = readErr(data);
       if (message[0] === CHANNELS.stdout) {
         // The waiting shell's first byte is its greeting.
-        stdout(greeted ? data : data.subarray(1));
+        outCode = readOut(greeted ? data : data.subarray(1));
         greeted = true;
       }
-      if (message[0] === CHANNELS.status) {
-        status = data.toString();
-        resolve();
-      }
+      if (outCode !== undefined && errCode !== undefined) resolve(outCode);
     });
-  }).then(() => exitCodeOf(status));
+  }).then((end) => (typeof end === 'number' ? end : codeOfKilled(JSON.parse(end))));
 }
 
-function exitCodeOf(text: string): number {
-  const { status, details, message = 'it was cut' }: V1Status = JSON.parse(text || '{}');
-  if (status === 'Success') return 0;
-  const code = details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message;
-  if (code) return Number(code);
+/** Without a trailer only a failure is believed. */
+function codeOfKilled({ details, message = 'it was cut' }: V1Status): number {
+  const code = Number(details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message);
+  if (code) return code;
   throw new UserError(`the connection to the pod failed (${message}): run the job again`, 'unavailable');
 }

@@ -31,7 +31,7 @@ function started(pod: Pod, container: string): StartedService {
       return printed.trimEnd() || (status?.state?.terminated?.message ?? '');
     },
     probe: (script, signal) =>
-      execToEnd(pod, { container, script: `exec sh -ec ${shellQuote(script)} </dev/null`, signal }).then(
+      execToEnd(pod, { container, script: `sh -ec ${shellQuote(script)} </dev/null`, signal }).then(
         ({ code, output }) => ({ passed: code === 0, output }),
         (error) => ({ passed: false, output: String(error.message) }),
       ),

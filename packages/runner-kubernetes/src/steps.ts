@@ -81,7 +81,7 @@ async function execStep(
  */
 function supervised(command: string): string {
   return [
-    'umask 022; exec 3<&0 4>&2 2>/dev/null; trap : TERM',
+    'umask 022; exec 3<&0 2>/dev/null; trap : TERM',
     `(trap '' TERM; while read -r _; do kill -TERM -1; done; kill -KILL -1) <&3 >/dev/null 4>&- &`,
     `(exec 2>&4 3<&- 4>&-\n${command})`,
     'set -- $?; kill -KILL -1; exit $1',

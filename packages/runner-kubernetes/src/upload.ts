@@ -13,7 +13,7 @@ const NOT_FOUND = 127;
 /** Copies the working copy into the pod, with its modes, times and `.git`. */
 export async function upload({ build, reporter, signal }: Job, pod: Pod): Promise<void> {
   const said = createTail();
-  const script = `umask 0; cd ${FILES_WORK} && exec tar -xf -`;
+  const script = `umask 0; cd ${FILES_WORK} && tar -xf -`;
   const unpacking = await exec(pod, { container: FILES, script, stdout: said.add, stderr: said.add, signal });
   const env = { PATH: process.env.PATH, COPYFILE_DISABLE: '1' };
   const tar = spawn('tar', ['-cf', '-', '-C', build.workspace, '.'], {

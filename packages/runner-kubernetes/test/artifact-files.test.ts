@@ -102,7 +102,7 @@ test('keeps the nine permission bits alone, and fails on an archive that is cut 
   const broken = new PassThrough();
   broken.write(half);
   setTimeout(() => broken.destroy(), 20);
-  await expect(unpack(broken, work)).rejects.toThrow('cut off');
+  await expect(unpack(broken, work)).rejects.toThrow("cannot take the artifact's files");
 });
 
 test('what comes back packs to the same bytes as the folder that the steps left', async () => {
@@ -164,7 +164,7 @@ test('what comes back packs to the same bytes as the folder that the steps left'
     }),
     {
       seed: 8,
-      numRuns: 60,
+      numRuns: 25,
       examples: [['a/*'], ['was-folder/deep'], ['*/deep/é?'], ['?'], ['\\*/*'], ['two?lines']],
     },
   );

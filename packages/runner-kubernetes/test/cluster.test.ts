@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterParamsSchema, readParams } from '@dymploy/config';
 import { MIB } from '@dymploy/core';
@@ -263,6 +263,15 @@ suiteNeeding([KUBERNETES, DOCKER, REGISTRY], 'on a real node', () => {
       await until('the job to wait', () => /waiting for room.*exceeded quota/.test(system.join()));
       await crowded.kubectl('delete', 'quota/none');
       expect(await refusal).toContain('the cluster adds added');
+    });
+
+    test('brings back every one of many small files', async (context) => {
+      const { build, workspace } = await fixture(context);
+      const { session } = await build([
+        'mkdir many; cd many; for n in $(seq 5000); do printf %4000s $n >$n; done',
+      ]);
+      await session.collect(['many'], new AbortController().signal);
+      expect(readdirSync(join(workspace, 'many'))).toHaveLength(5000);
     });
 
     test('says that an image has no shell', async (context) => {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -59,6 +59,13 @@ export async function startNode(images: (path: string) => Promise<void>) {
   }
   const kubectl = (args: string[], input?: string) => run(['kubectl', '--kubeconfig=admin', ...args], input);
 
+  /** Kills a program that `start` started. */
+  function kill(program: string): void {
+    const nsenter = services.get(program)?.child.pid;
+    const pid = Number.parseInt(readFileSync(`/proc/${nsenter}/task/${nsenter}/children`, 'utf8'), 10);
+    process.kill(pid, 'SIGKILL');
+  }
+
   async function stop(): Promise<void> {
     const tasks = join(folder, 'state/io.containerd.runtime.v2.task/k8s.io');
     await namespaces.end();
@@ -92,7 +99,16 @@ export async function startNode(images: (path: string) => Promise<void>) {
       '--hostname-override=node1',
     );
     await until('the node', () => kubectl(['wait', '--for=condition=Ready', 'node/node1', '--timeout=60s']));
-    return { folder, port, certificate: join(folder, 'certs/apiserver.crt'), start, run, kubectl, stop };
+    return {
+      folder,
+      port,
+      certificate: join(folder, 'certs/apiserver.crt'),
+      start,
+      kill,
+      run,
+      kubectl,
+      stop,
+    };
   } catch (error) {
     const logs = [...services].map(([name, service]) => `${name}: ${service.output().slice(-600)}`);
     await stop();
