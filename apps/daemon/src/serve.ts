@@ -7,6 +7,7 @@ import { startControlServer } from './control-server.ts';
 import type { Daemon } from './daemon.ts';
 import { createLifeCycle } from './life-cycle.ts';
 import { createLogfmtLogger } from './logfmt.ts';
+import { keepMemoryLow } from './memory.ts';
 import { startPublicServer } from './public-server.ts';
 import type { HandOver } from './signals.ts';
 
@@ -26,6 +27,7 @@ export async function serve({ configPath, version, handOverSignals }: ServeOptio
   const logger = createLogfmtLogger((line) => process.stderr.write(line));
   const config = loadConfig(configPath);
   const engine = await openEngine({ config, logger });
+  keepMemoryLow(engine.jobs);
   const life = createLifeCycle(engine, logger);
   const started_at = new Date().toISOString();
   const daemon: Daemon = {
