@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { KIB } from '@dymploy/core';
 
@@ -9,7 +8,7 @@ export interface ArtifactEntry {
   type: 'file' | 'directory' | 'link' | 'other';
   size: number;
   /** Readable until the next entry is asked for; what is then unread is skipped. */
-  content: Readable;
+  content: AsyncIterable<Buffer>;
 }
 
 const TYPES: Record<string, ArtifactEntry['type']> = {
@@ -29,11 +28,10 @@ export async function* readArtifact(path: string): AsyncGenerator<ArtifactEntry>
   try {
     for await (const entry of tar) {
       const { name, type, size = 0 } = entry.header;
-      const next = chunkReader(entry);
+      const next = chunkReader(entry as AsyncIterable<Buffer>);
       // A reader that stops early must not end the archive, so `content` has no way to close the entry.
-      const content = Readable.from({ [Symbol.asyncIterator]: () => ({ next }) }, { objectMode: false });
+      const content = { [Symbol.asyncIterator]: () => ({ next }) };
       yield { name, type: TYPES[type ?? ''] ?? 'other', size, content };
-      content.on('error', () => {}).destroy();
       while (!(await next()).done);
     }
   } finally {
@@ -43,9 +41,9 @@ export async function* readArtifact(path: string): AsyncGenerator<ArtifactEntry>
 }
 
 /** Calls may overlap, and a failure is repeated to every later one. */
-function chunkReader(entry: AsyncIterable<unknown>): () => Promise<IteratorResult<unknown>> {
+function chunkReader(entry: AsyncIterable<Buffer>): () => Promise<IteratorResult<Buffer>> {
   const chunks = entry[Symbol.asyncIterator]();
-  let last: Promise<IteratorResult<unknown>> = Promise.resolve({ value: undefined });
+  let last: Promise<IteratorResult<Buffer>> = Promise.resolve({ value: Buffer.of() });
   return () => {
     last = last.then((result) => (result.done ? result : chunks.next()));
     return last;
