@@ -15,8 +15,8 @@ export const idle: Benchmark = {
     const [fresh, used] = [await startRig(bench, config), await startRig(bench, config)];
     const sections = { artifact: { paths: ['page'] }, deploy: { target: 'web', steps: [{ run: 'true' }] } };
     await used.build(used.repository(), manifest(['echo hello >page'], sections));
-    // V8 gives memory back only after some quiet seconds.
-    await sleep(30 * SECOND);
+    // The daemon gives memory back after ten quiet seconds.
+    await sleep(20 * SECOND);
     await Promise.all([watch(bench, fresh, 'after its start'), watch(bench, used, 'after a deployment')]);
   },
 };
@@ -25,7 +25,7 @@ async function watch(bench: Bench, { pid }: Rig, when: string): Promise<void> {
   const before = wakeUpsOf(pid());
   await sleep(10 * SECOND);
   bench.report({
-    work: `Idle daemon, 40 s ${when}`,
+    work: `Idle daemon, 30 s ${when}`,
     ours: memoryOf(pid(), 'VmRSS'),
     unit: 'MB',
     goal: atMost(90),

@@ -6,6 +6,7 @@ import { commands } from './commands.ts';
 import { dockerfile } from './dockerfile.ts';
 import { history, logPages } from './history.ts';
 import { idle } from './idle.ts';
+import { kubernetes } from './kubernetes.ts';
 import { largeRepository } from './large-repository.ts';
 import { logFlood } from './log-flood.ts';
 import { pack } from './pack.ts';
@@ -36,4 +37,5 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   targets,
   backlog,
   'catch-up': catchUp,
+  kubernetes,
 };
