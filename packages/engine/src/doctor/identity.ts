@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Config } from '@dymploy/config';
-import { UserError } from '@dymploy/core';
+import { messageOf, UserError } from '@dymploy/core';
 import { become, daemonAccount, ENVIRONMENT_FILE, findAccount, ownAccount } from './account.ts';
 import { type Finding, failed, ok } from './finding.ts';
 
@@ -37,5 +37,9 @@ export function actAsDaemon(
 }
 
 function readVariables(path: string): object {
-  return existsSync(path) ? parseEnv(readFileSync(path, 'utf8')) : {};
+  try {
+    return existsSync(path) ? parseEnv(readFileSync(path, 'utf8')) : {};
+  } catch (error) {
+    throw new UserError(`cannot read the daemon's variables: ${messageOf(error)}; run this with sudo`);
+  }
 }

@@ -75,7 +75,8 @@ function packageManager(
   const title = named ?? Object.entries(locks).find(([, files]) => project.has(...files))?.[0] ?? 'npm';
   const isLocked = project.has(...locks[title as keyof typeof locks]);
   // In the project's folder, npx refuses to run when devEngines names another package manager.
-  const npx = `npx --yes${devEngines ? ' --prefix ~' : ''}`;
+  const npx = (tool: string, folderFlag: string) =>
+    devEngines ? `cd ~ && npx --yes ${tool} ${folderFlag} "$OLDPWD"` : `npx --yes ${tool}`;
 
   if (title === 'bun')
     throw new UserError(
@@ -86,7 +87,7 @@ function packageManager(
     const format = /^lockfileVersion: '?(\d+)/m.exec(project.text('pnpm-lock.yaml'))?.[1] ?? '';
     return {
       title,
-      command: `${npx} pnpm@${version ?? { 5: '7', 6: '8' }[format] ?? '10'}`,
+      command: npx(`pnpm@${version ?? { 5: '7', 6: '8' }[format] ?? '10'}`, '--dir'),
       // Left alone, pnpm puts its store on the project's own mount, where nothing is kept.
       install: `install ${isLocked ? '--frozen-lockfile ' : ''}--store-dir ~/.pnpm-store`,
       caches: { pnpm: '.pnpm-store' },
@@ -97,14 +98,14 @@ function packageManager(
   if (Number.parseInt(release, 10) === 1) {
     return {
       title,
-      command: `${npx} yarn@${release}`,
+      command: npx(`yarn@${release}`, '--cwd'),
       install: `install${isLocked ? ' --frozen-lockfile' : ''}`,
       caches: { yarn: '.cache' },
     };
   }
   return {
     title,
-    command: `${npx} --package @yarnpkg/cli-dist@${release} yarn`,
+    command: npx(`--package @yarnpkg/cli-dist@${release} yarn`, '--cwd'),
     install: `install --${isLocked ? '' : 'no-'}immutable`,
     caches: { yarn: '.yarn' },
     env: { YARN_ENABLE_GLOBAL_CACHE: ['false', 'Packages go into the project, and so into the artifact.'] },

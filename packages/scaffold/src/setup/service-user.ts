@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { SECOND } from '@dymploy/core';
 import { type Account, findAccount, findEngine } from '@dymploy/engine/server-tools';
 import type { Changes } from '../new-files.ts';
@@ -14,7 +14,7 @@ export interface Group {
 export async function findEngineGroup(): Promise<Group | undefined> {
   const { socketPath } = await findEngine();
   if (!socketPath) return undefined;
-  const key = statSync(socketPath, { throwIfNoEntry: false })?.gid ?? 'docker';
+  const key = existsSync(socketPath) ? statSync(socketPath).gid : 'docker';
   const [name, , gid] = (run('getent', ['group', String(key)]).stdout ?? '').split(':');
   return name && Number(gid) > 0 ? { name, gid: Number(gid) } : undefined;
 }
