@@ -60,6 +60,11 @@ test('a command is dropped before the first snapshot, and served right behind it
 test.each([
   ['text that is not JSON', (d) => d.socket().send('{hunter2'), 'not a Phoenix frame'],
   ['a short array', (d) => d.socket().send('["1",null,"builder:control","x"]'), 'not a Phoenix frame'],
+  [
+    'deep nesting',
+    (d) => d.socket().send(`[1,1,"a","b",${'['.repeat(64)}${']'.repeat(64)}]`),
+    'not a Phoenix frame',
+  ],
   ['a numeric topic', (d) => d.socket().send('["1",null,1,"x",{}]'), 'not a Phoenix frame'],
   ['an oversized message', (d) => d.send('x', { x: 'x'.repeat(2 * MIB) }), 'Max payload'],
   ['phx_close', (d) => d.send('phx_close', {}), 'phx_close'],

@@ -6,6 +6,7 @@ export * from './files.ts';
 export * from './git-remote.ts';
 export * from './glob.ts';
 export * from './job.ts';
+export * from './json.ts';
 export * from './locks.ts';
 export * from './logger.ts';
 export * from './pacer.ts';

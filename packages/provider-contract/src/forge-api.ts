@@ -1,4 +1,13 @@
-import { HOUR, MIB, MINUTE, messageOf, SECOND, unlessAborted, withDeadline } from '@dymploy/core';
+import {
+  HOUR,
+  MIB,
+  MINUTE,
+  messageOf,
+  SECOND,
+  tryParseJson,
+  unlessAborted,
+  withDeadline,
+} from '@dymploy/core';
 import type { Dispatcher } from 'undici';
 import { at } from './payload.ts';
 import { ForgeError } from './provider.ts';
@@ -51,7 +60,7 @@ export function createForgeApi({ name, ca, apiUrl }: Connection, defaultApiUrl: 
       signal,
     });
     const text = await response.body.text();
-    return { status: response.statusCode, headers: response.headers, json: parseJson(text) };
+    return { status: response.statusCode, headers: response.headers, json: tryParseJson(text) };
   }
 
   return async (request, signal) => {
@@ -77,14 +86,6 @@ export function ignoreStatus(...statuses: number[]): (error: unknown) => undefin
   return (error) => {
     if (!(error instanceof ForgeError && statuses.includes(error.status ?? 0))) throw error;
   };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** GitHub reports a rate limit as 403 as well as 429. */

@@ -1,3 +1,4 @@
+import { parseJson } from '@dymploy/core';
 import { MalformedPayload } from './payload.ts';
 import type { ForgeEvent, Hook, HookRequest } from './provider.ts';
 
@@ -24,7 +25,7 @@ export function createHook({ authenticate, idHeader, eventHeader, readers }: Hoo
       const id = header(request, idHeader)?.slice(0, MAX_ID_LENGTH) || undefined;
       const read = readerByEvent.get(eventHeader ? (header(request, eventHeader) ?? '') : '');
       try {
-        return { id, events: read?.(JSON.parse(jsonOf(request).toString())) ?? [] };
+        return { id, events: read?.(parseJson(jsonOf(request).toString())) ?? [] };
       } catch (error) {
         if (error instanceof SyntaxError || error instanceof MalformedPayload) return 'malformed';
         throw error;

@@ -219,6 +219,7 @@ for (const [name, kind] of Object.entries(FORGES)) {
         '[]',
         '{}',
         '"x"',
+        text.replace('{', `{"deep":${'['.repeat(64)}${']'.repeat(64)},`),
         text.replaceAll(/shop\d+/g, '..'),
         text.replaceAll('main', 'a..b'),
         text.replaceAll(/[0-9a-f]{40}/g, '--upload-pack'),

@@ -1,4 +1,5 @@
 // Phoenix channels, version 2: each text message is [join_ref, ref, topic, event, payload].
+import { tryParseJson } from '@dymploy/core';
 
 export const TOPIC = 'builder:control';
 
@@ -14,18 +15,9 @@ export function encodeFrame({ ref, topic, event, payload }: Frame): string {
 }
 
 export function decodeFrame(text: string): Frame {
-  const parts = parse(text);
+  const parts = tryParseJson(text);
   const [, ref, topic, event, payload] = Array.isArray(parts) && parts.length === 5 ? parts : [];
   if (typeof topic !== 'string' || typeof event !== 'string')
     throw new Error('a message is not a Phoenix frame');
   return { ref, topic, event, payload };
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's message quotes the text.
-    return undefined;
-  }
 }
