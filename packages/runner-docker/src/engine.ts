@@ -23,6 +23,7 @@ export interface EngineInfo {
   DockerRootDir: string;
   MemoryLimit: boolean;
   CpuCfsQuota: boolean;
+  PidsLimit: boolean;
   SecurityOptions?: string[];
   DriverStatus?: string[][];
 }
@@ -53,9 +54,11 @@ export function ignoreStatus(...statuses: number[]): (error: unknown) => undefin
 
 interface StreamRequest {
   path: string;
-  query?: Record<string, string>;
+  query?: Record<string, string | string[]>;
   headers?: Record<string, string | string[]>;
   body?: object;
+  /** In place of `body`. */
+  tar?: Readable;
 }
 
 /** One engine, on which every request has a time limit and a readable error. */
@@ -164,13 +167,13 @@ export class Engine {
 }
 
 /** dockerode's methods repeat the query as the body, which can end up in a container's input. */
-function dial<Answer>(docker: Docker, { path, query, headers, body }: StreamRequest, mode: object) {
+function dial<Answer>(docker: Docker, { path, query, headers, body, tar }: StreamRequest, mode: object) {
   const options = {
     method: 'POST',
     path: query ? `${path}?` : path,
     options: query && { ...query },
-    headers: { 'Content-Type': 'application/json', ...headers },
-    file: Buffer.from(body ? JSON.stringify(body) : ''),
+    headers: { 'Content-Type': tar ? 'application/x-tar' : 'application/json', ...headers },
+    file: tar ?? Buffer.from(body ? JSON.stringify(body) : ''),
     statusCodes: { 200: true },
     ...mode,
   };

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, MINUTE, messageOf, removeTree, UserError, withDeadline } from '@dymploy/core';
 import { ACCOUNTS_FOLDER } from './accounts.ts';
+import { trimLayerImages } from './classic/layers.ts';
 import { removeContainer } from './containers.ts';
 import { type Engine, EngineLost } from './engine.ts';
 import { inspectImage, PULLS_FOLDER, type PullRecord, removeImage } from './images.ts';
@@ -44,7 +45,9 @@ export async function removeLeftovers(
 }
 
 /** Removes the pulled images that a newer one replaced or that no job uses any more, and trims the layer cache. */
-export async function pruneDisk(engine: Engine, { stateDir, layerCacheBytes }: Settings): Promise<void> {
+export async function pruneDisk(engine: Engine, settings: Settings): Promise<void> {
+  const { stateDir, layerCacheBytes } = settings;
+  await trimLayerImages(engine, settings, layerCacheBytes);
   const pulls = join(stateDir, PULLS_FOLDER);
   // A job that began before its tag moved may still need the old image, but none lasts a day.
   for await (const path of unusedFor(Number.NEGATIVE_INFINITY, pulls)) {

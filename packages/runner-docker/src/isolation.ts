@@ -1,11 +1,12 @@
+import { UserError } from '@dymploy/core';
 import type { HostConfig } from 'dockerode';
 import type { Engine } from './engine.ts';
-import type { Job } from './job.ts';
+import type { ImageJob } from './job.ts';
 
-const MAX_PROCESSES = 1024;
+export const MAX_PROCESSES = 1024;
 
 /** The isolation and limits that every container of a job has. */
-export function confined({ engine, build: { limits } }: Job, memory: number): HostConfig {
+export function confined({ engine, build: { limits } }: ImageJob, memory: number): HostConfig {
   const { info } = engine;
   return {
     CapDrop: ['ALL'],
@@ -29,10 +30,17 @@ export function stepUser(engine: Engine): { uid: number; gid: number } {
   return { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
 }
 
-export function warnOfMissingLimits({ engine: { info }, reporter }: Job): void {
-  const missing = [!info.MemoryLimit && 'memory', !info.CpuCfsQuota && 'CPU'].filter(Boolean);
+/** A stranger's code never runs without them. */
+export function checkLimits({ engine: { info }, build, reporter }: ImageJob): void {
+  const missing = [
+    !info.MemoryLimit && 'memory',
+    !info.CpuCfsQuota && 'CPU',
+    !info.PidsLimit && 'processes',
+  ].filter(Boolean);
   if (missing.length === 0) return;
-  reporter.log(`this engine cannot limit ${missing.join(' or ')}: give it those cgroup controllers`);
+  const problem = `this engine cannot limit ${missing.join(' or ')}: give it those cgroup controllers`;
+  if (build.untrusted) throw new UserError(`a fork's pull request is not built, since ${problem}`);
+  reporter.log(problem);
 }
 
 function hasSecurityOption({ info }: Engine, name: string): boolean {

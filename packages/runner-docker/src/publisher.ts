@@ -2,6 +2,7 @@ import { messageOf, UserError } from '@dymploy/core';
 import type { Build, BuildBackend, DockerfileImage, Reporter } from '@dymploy/runner-contract';
 import { EngineLost } from './engine.ts';
 import { removeImage } from './images.ts';
+import { checkLimits } from './isolation.ts';
 import type { ImageJob } from './job.ts';
 import { createKeeper } from './keeper.ts';
 import { push } from './registry.ts';
@@ -30,6 +31,7 @@ export function createImagePublisher(options: DockerOptions): ImagePublisher {
       const tag = BUILT_IMAGE_PREFIX + build.jobId;
       keeper.claim(build.jobId);
       try {
+        checkLimits(job);
         await buildImage(job, build.image, `${repository}:${tag}`);
         return `${repository}@${await pushBuilt(job, repository, tag)}`;
       } finally {

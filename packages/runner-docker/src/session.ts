@@ -4,7 +4,7 @@ import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
 import { accountMounts } from './accounts.ts';
 import { ahead, memoized } from './helpers.ts';
 import { ensureImage, type Image } from './images.ts';
-import { warnOfMissingLimits } from './isolation.ts';
+import { checkLimits } from './isolation.ts';
 import type { Job } from './job.ts';
 import { jobsNetwork } from './network.ts';
 import { startServices } from './services.ts';
@@ -65,7 +65,7 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
   };
 
   try {
-    warnOfMissingLimits(job);
+    checkLimits(job);
     const bridge = ahead(
       build.network === 'none' ? Promise.resolve('none') : unlessAborted(jobsNetwork(job.engine), job.signal),
     );

@@ -8,7 +8,7 @@ export interface Settings extends BackendOptions {
   patience: number;
   /** Milliseconds that a service has to get ready. */
   readyTimeout: number;
-  /** Bytes of BuildKit's cache that `prune` keeps. */
+  /** Bytes of each builder's cache that `prune` keeps. */
   layerCacheBytes: number;
   /** Bytes that must be free on the engine's disk for an image to be built. */
   minFreeBytes: number;

@@ -6,13 +6,21 @@ import { until } from '@dymploy/testkit/process';
 import { writeFiles } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { expect, test } from 'vitest';
+import { trimLayerImages } from '../src/classic/layers.ts';
+import { Engine } from '../src/engine.ts';
+import { withDefaults } from '../src/settings.ts';
 import { DOCKERFILE, fixture } from './fixture.ts';
 
-const FROM = `FROM ${TEST_IMAGE}\n`;
+const PLAIN = `FROM ${TEST_IMAGE}\n`;
 /** `# syntax` lines need a registry, and Docker 20.10 knows cache mounts without one. */
-const CACHE_MOUNT = `${FROM}ARG WORD\nRUN --mount=type=cache,target=/cache echo $WORD >>/cache/log; cp /cache/log /log`;
+const CACHE_MOUNT = `${PLAIN}ARG WORD\nRUN --mount=type=cache,target=/cache echo $WORD >>/cache/log; cp /cache/log /log`;
 
-suiteNeeding([DOCKER], 'a Dockerfile', () => {
+suiteNeeding([DOCKER], 'a plain Dockerfile', () => commonCases(PLAIN));
+suiteNeeding([DOCKER], 'a Dockerfile that needs BuildKit', () =>
+  commonCases(`FROM --platform=linux ${TEST_IMAGE}\n`),
+);
+
+function commonCases(FROM) {
   test('gets its context as .dockerignore says, with modes, links and large files', async () => {
     const { build, workspace, root } = await fixture();
     const large = randomBytes(3_000_000);
@@ -63,16 +71,6 @@ suiteNeeding([DOCKER], 'a Dockerfile', () => {
     expect((await build(['cat /got/*'], DOCKERFILE)).stdout.slice(1)).toEqual(['linked', 'two']);
   });
 
-  test('shares a cache mount, and what is made from it, only inside one scope', async () => {
-    const { build, write } = await fixture();
-    await write('Dockerfile', CACHE_MOUNT);
-    const log = async (cacheScope, WORD) =>
-      (await build(['cat /log'], { cacheScope, image: { ...DOCKERFILE.image, args: { WORD } } })).stdout;
-    await log('main', 'one');
-    expect(await log('main', 'two')).toEqual(['one', 'two']);
-    expect(await log('feature', 'two')).toEqual(['two']);
-  });
-
   test('is built without a network under network: none', async () => {
     const { open, write } = await fixture();
     await write(
@@ -86,7 +84,7 @@ suiteNeeding([DOCKER], 'a Dockerfile', () => {
   });
 
   test.each([
-    ['a failing instruction', `${FROM}RUN exit 4`, /cannot build Dockerfile: .*exit code: 4/],
+    ['a failing instruction', `${FROM}RUN exit 4`, /cannot build Dockerfile: .*code: 4/],
     ['a mistake', `${FROM}RUM true`, /cannot build Dockerfile: .*line 2.*RUM/],
     ['a missing file', `${FROM}COPY absent /`, /cannot build Dockerfile: .*absent/],
   ])('reports %s', async (_, text, message) => {
@@ -114,5 +112,64 @@ suiteNeeding([DOCKER], 'a Dockerfile', () => {
     expect(await opening).toContain('stopped by the test');
     await backend.close();
     expect(await containersOf(options.instance)).toEqual([]);
+  });
+}
+
+suiteNeeding([DOCKER], 'a Dockerfile', () => {
+  test('shares a cache mount, and what is made from it, only inside one scope', async () => {
+    const { build, write } = await fixture();
+    await write('Dockerfile', CACHE_MOUNT);
+    const log = async (cacheScope, WORD) =>
+      (await build(['cat /log'], { cacheScope, image: { ...DOCKERFILE.image, args: { WORD } } })).stdout;
+    await log('main', 'one');
+    expect(await log('main', 'two')).toEqual(['one', 'two']);
+    expect(await log('feature', 'two')).toEqual(['two']);
+  });
+
+  test('builds only the stages that the last one needs, and keeps stdout and stderr apart', async () => {
+    const { build, write } = await fixture();
+    await write(
+      'Dockerfile',
+      `# syntax=docker/dockerfile:1
+ARG BASE="${TEST_IMAGE}"
+FROM \${BASE} as Unused
+RUN exit 1
+FROM $BASE AS tools
+RUN echo one \\
+  # a comment
+
+  two >/made; echo said; echo; echo warned >&2
+FROM tools
+COPY --from=1 --chown=7 /made /copy
+COPY --from=${TEST_IMAGE} /bin/busybox /tool
+`,
+    );
+    const { stdout, stderr, system } = await build(['cat /copy; stat -c %u /copy; ls /tool'], DOCKERFILE);
+    expect([stdout, stderr]).toEqual([['said', '', 'one two', '7', '/tool'], ['warned']]);
+    expect(system).toContain('COPY --from=1 --chown=7 /made /copy');
+    expect(system.join()).not.toContain('BuildKit');
+  });
+
+  test('has its layers trimmed to the bound, oldest first, those of a failed build too', async () => {
+    const { build, write, docker, options, env, backend } = await fixture();
+    const fill = (name) => `${PLAIN}RUN head -c 1000000 /dev/zero >/${name}; sleep 1\n`;
+    await write('Dockerfile', `${fill('old')}RUN false`);
+    await expect(build(['true'], DOCKERFILE)).rejects.toThrow(/code: 1/);
+    await write('Dockerfile', fill('new'));
+    await (await build(['true'], DOCKERFILE)).session.close();
+    await backend.close();
+    const settings = withDefaults({ ...options, env });
+    const engine = await Engine.connect(settings);
+    const filters = { label: [`dymploy.layers=${options.instance}`] };
+    async function trimmedTo(bytes) {
+      await trimLayerImages(engine, settings, bytes);
+      return (await docker.listImages({ filters })).map(({ RepoTags }) =>
+        String(RepoTags).includes('dymploy-layers'),
+      );
+    }
+    expect(await trimmedTo(3e6)).toEqual([true, false]);
+    expect(await trimmedTo(1.5e6)).toEqual([true]);
+    expect(await trimmedTo(0)).toEqual([]);
+    expect(await docker.listImages({ filters, all: true })).toEqual([]);
   });
 });

@@ -51,10 +51,13 @@ suiteNeeding([PRIVATE_ENGINE], 'on an engine of its own', () => {
     expect((await build(['echo next'])).stdout).toEqual(['next']);
   });
 
-  test('prune bounds the layer cache', async () => {
+  test("prune bounds BuildKit's cache", async () => {
     const { open, write, backend, docker } = await onEngine({ layerCacheBytes: 1_000_000 });
     const cached = async () => (await docker.df()).BuildCache?.reduce((sum, { Size }) => sum + Size, 0) ?? 0;
-    await write('Dockerfile', `FROM ${TEST_IMAGE}\nRUN head -c 5000000 /dev/urandom >/${randomUUID()}`);
+    await write(
+      'Dockerfile',
+      `FROM --platform=linux ${TEST_IMAGE}\nRUN head -c 5000000 /dev/urandom >/${randomUUID()}`,
+    );
     await (await open([], DOCKERFILE)).session.close();
     await backend.close();
     expect(await cached()).toBeGreaterThan(4_000_000);

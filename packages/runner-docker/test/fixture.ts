@@ -1,5 +1,5 @@
 import { createFixture } from '@dymploy/runner-contract/conformance';
-import { dockerClient, TEST_IMAGE } from '@dymploy/testkit/docker';
+import { dockerClient, removeLayersOf, TEST_IMAGE } from '@dymploy/testkit/docker';
 import { scratchFolder } from '@dymploy/testkit/scratch';
 import { onTestFinished } from 'vitest';
 import { createDockerBackend, findEngine } from '../src/index.ts';
@@ -17,6 +17,10 @@ export async function fixture({ env = {}, ...settings } = {}) {
   };
   const create = (options) => createDockerBackend({ ...options, ...settings, env: all });
   const made = await createFixture({ create, image: TEST_IMAGE, folder: scratchFolder() });
-  onTestFinished(made.dispose);
+  onTestFinished(async () => {
+    await made.dispose();
+    // A test may have stopped its engine.
+    await removeLayersOf(made.options.instance, all.DOCKER_HOST).catch(() => {});
+  });
   return { ...made, env: all, docker: await dockerClient(all.DOCKER_HOST) };
 }

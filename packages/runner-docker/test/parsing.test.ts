@@ -5,10 +5,58 @@ import { goMessage, stepCommand, WAITER } from '@dymploy/runner-contract';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { NeedsBuildKit, readInstructions } from '../src/classic/instructions.ts';
+import { planStages } from '../src/classic/stages.ts';
 import { selectFiles } from '../src/dockerfile/selection.ts';
 import { demultiplexer } from '../src/streams.ts';
 
 const SEEDED = { seed: 1, numRuns: 60 };
+
+test('a Dockerfile is read into single lines that hide no option, or is left to BuildKit', () => {
+  const pieces = [
+    '\nFROM ',
+    '\nRUN ',
+    '\ncopy ',
+    '\nARG ',
+    '--from=a ',
+    '--x ',
+    'a',
+    'a',
+    ' ',
+    '\\',
+    '\\\n',
+    '#',
+    '\r',
+    '\u0085',
+    '"',
+    '$a',
+  ];
+  let read = 0;
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 8 }), (parts) => {
+      try {
+        const instructions = readInstructions(`FROM a\nCOPY ${parts.join('')}`);
+        planStages(instructions, {});
+        for (const { rest } of instructions) expect(rest).not.toMatch(/\n|^[\s\u0085]|^--|\\[ \t]*$/);
+        read++;
+      } catch (error) {
+        if (!(error instanceof NeedsBuildKit)) throw error;
+      }
+    }),
+    { ...SEEDED, numRuns: 2000 },
+  );
+  expect(read).toBeGreaterThan(500);
+});
+
+test.each([
+  ['RUN <<EOF\nFROM other\nEOF', 'the here-document in line 2'],
+  ['COPY --chmod=755 a b', 'COPY --chmod in line 2'],
+  ['ARG TARGETARCH', 'TARGETARCH in line 2'],
+  ['ADD https://example.test/a.git#main /a', 'ADD of a repository in line 2'],
+  ['COPY --from=later a b\nFROM a AS later\nCOPY --from=0 a b', 'the copy from a later stage in line 2'],
+])('%j needs BuildKit', (text, why) => {
+  expect(() => planStages(readInstructions(`FROM a\n${text}`), {})).toThrow(why);
+});
 
 test('frames come apart the same however they are cut', () => {
   const frames = fc.array(fc.tuple(fc.constantFrom('stdout', 'stderr'), fc.string()));

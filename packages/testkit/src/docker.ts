@@ -42,6 +42,17 @@ export async function containersOf(instance?: string, host?: string): Promise<Co
   return (await dockerClient(host)).listContainers({ all: true, filters: { label: [label] } });
 }
 
+/** Removes the layers that one backend instance keeps from its Dockerfiles. */
+export async function removeLayersOf(instance: string, host?: string): Promise<void> {
+  const docker = await dockerClient(host);
+  for (const { Id } of await docker.listImages({ filters: { label: [`dymploy.layers=${instance}`] } })) {
+    await docker
+      .getImage(Id)
+      .remove({ force: true })
+      .catch(() => {});
+  }
+}
+
 async function isReachable(): Promise<boolean> {
   try {
     await (await dockerClient(undefined, 30_000)).ping();

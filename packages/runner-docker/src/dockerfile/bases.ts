@@ -14,10 +14,9 @@ export const INSTRUCTION = /^\[[^\]]*\d+\/\d+\] /;
 
 /**
  * Gets the images that a Dockerfile builds on as any other image is got. Left to itself, BuildKit would ask
- * the registry at every build, never refresh a local copy, and give one to an untrusted build.
+ * the registry at every build, and never refresh a local copy.
  */
 export async function ensureBases(job: ImageJob, source: Source): Promise<void> {
-  if (job.build.untrusted) return ensurePublicBases(job, source);
   const known = records<string[]>(join(job.settings.stateDir, DOCKERFILES_FOLDER));
   const key = JSON.stringify([source.text, source.args]);
   let bases = await known.get(key);
@@ -32,16 +31,6 @@ export async function ensureBases(job: ImageJob, source: Source): Promise<void> 
     if (error instanceof EngineLost) throw error;
   };
   await Promise.all(bases.map((name) => ensureImage(job, name).catch(tolerate)));
-}
-
-/** Asks again after each round, because a pulled image can name more with ONBUILD. */
-async function ensurePublicBases(job: ImageJob, source: Source): Promise<void> {
-  for (const checked = new Set<string>(); ; ) {
-    const fresh = (await findBases(job, source)).filter((name) => !checked.has(name));
-    if (fresh.length === 0) return;
-    await Promise.all(fresh.map((name) => ensureImage(job, name)));
-    for (const name of fresh) checked.add(name);
-  }
 }
 
 /**

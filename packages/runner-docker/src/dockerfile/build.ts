@@ -3,6 +3,9 @@ import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatBytes, messageOf, UserError, unlessAborted } from '@dymploy/core';
 import type { DockerfileImage, Output, Reporter } from '@dymploy/runner-contract';
+import { buildClassic } from '../classic/build.ts';
+import { NeedsBuildKit } from '../classic/instructions.ts';
+import { trimLayerImages } from '../classic/layers.ts';
 import { EngineLost } from '../engine.ts';
 import { sha256 } from '../helpers.ts';
 import { DOCKERFILES_FOLDER, trimLayerCache } from '../housekeeping.ts';
@@ -15,9 +18,7 @@ import { solve } from './solve.ts';
 import { readSource, type Source } from './source.ts';
 import type { Status } from './wire.ts';
 
-const CPU_PERIOD = 100_000;
-
-/** Builds the job's image with BuildKit. The caller removes the tag; the layers stay cached. */
+/** Builds the job's image. The caller removes the tag; the layers stay cached. */
 export async function buildImage(
   job: ImageJob,
   image: DockerfileImage,
@@ -27,8 +28,19 @@ export async function buildImage(
   job.reporter.log(`building the image from ${image.dockerfile}`);
   await makeRoom(job);
   try {
-    await ensureBases(job, source);
-    await logProgress(solve(job, source, { t: tag, ...(await buildOptions(job, source)) }), job.reporter);
+    // Nothing of the job, so that an unchanged Dockerfile gives the same image id.
+    const options = { t: tag, labels: JSON.stringify({ [INSTANCE_LABEL]: job.settings.instance }) };
+    await buildClassic(job, source, options).catch(async (error) => {
+      if (!(error instanceof NeedsBuildKit)) throw error;
+      const need = `${error.message} needs BuildKit, which cannot limit memory, CPU or processes`;
+      if (job.build.untrusted) throw new UserError(`${need}, so it is not used for a fork's pull request`);
+      job.reporter.log(need);
+      await ensureBases(job, source);
+      await logProgress(
+        solve(job, source, { ...options, ...(await buildOptions(job, source)) }),
+        job.reporter,
+      );
+    });
   } catch (error) {
     job.signal.throwIfAborted();
     if (error instanceof EngineLost) throw error;
@@ -41,36 +53,25 @@ export async function buildImage(
 }
 
 async function buildOptions(job: ImageJob, source: Source): Promise<Record<string, string>> {
-  const { limits, network, untrusted } = job.build;
   const namespace = await cacheNamespace(job);
   const args = {
     ...source.args,
     BUILDKIT_CACHE_MOUNT_NS: namespace,
     // Part of each layer's cache key: what one scope made from its cache mounts must not be another's cache hit.
-    ...((untrusted || /type=["']?cache/i.test(source.text)) && {
+    ...(/type=["']?cache/i.test(source.text) && {
       BUILDKIT_SANDBOX_HOSTNAME: sha256(namespace).slice(0, 16),
     }),
   };
   return {
     buildargs: JSON.stringify(args),
-    // Nothing of the job, so that an unchanged Dockerfile gives the same image id.
-    labels: JSON.stringify({ [INSTANCE_LABEL]: job.settings.instance }),
-    networkmode: network,
-    // The engine takes these, though its BuildKit may not apply them.
-    memory: String(limits.memory),
-    memswap: String(limits.memory),
-    cpuperiod: String(CPU_PERIOD),
-    cpuquota: String(Math.max(1000, Math.round(limits.cpus * CPU_PERIOD))),
-    ulimits: JSON.stringify(
-      limits.nofile ? [{ Name: 'nofile', Soft: limits.nofile, Hard: limits.nofile }] : [],
-    ),
+    networkmode: job.build.network,
   };
 }
 
 /** Random, so that a Dockerfile with a front end of its own cannot name the cache mounts of another scope. */
 async function cacheNamespace({ settings, build }: ImageJob): Promise<string> {
   const namespaces = records<string>(join(settings.stateDir, DOCKERFILES_FOLDER));
-  const key = JSON.stringify({ scope: build.cacheScope, untrusted: build.untrusted });
+  const key = JSON.stringify({ scope: build.cacheScope });
   const known = await namespaces.get(key);
   if (known) return known;
   const fresh = randomUUID();
@@ -79,7 +80,8 @@ async function cacheNamespace({ settings, build }: ImageJob): Promise<string> {
 }
 
 /** The disk of an engine in a virtual machine, or on another one, cannot be seen from here. */
-async function makeRoom({ engine, settings: { minFreeBytes }, reporter, signal }: ImageJob): Promise<void> {
+async function makeRoom({ engine, settings, reporter, signal }: ImageJob): Promise<void> {
+  const { minFreeBytes } = settings;
   const folder = engine.info.DockerRootDir;
   const isShort = () =>
     statfs(folder).then(
@@ -89,7 +91,7 @@ async function makeRoom({ engine, settings: { minFreeBytes }, reporter, signal }
   if (!engine.url.startsWith('unix:') || !(await isShort())) return;
   const shortage = `${folder} has less than ${formatBytes(minFreeBytes)} free`;
   reporter.log(`${shortage}, so the layer cache is emptied`);
-  await unlessAborted(trimLayerCache(engine, 0), signal);
+  await unlessAborted(Promise.all([trimLayerCache(engine, 0), trimLayerImages(engine, settings, 0)]), signal);
   if (await isShort()) throw new UserError(`${shortage}: make room there to build images`, 'unavailable');
 }
 
