@@ -1,5 +1,5 @@
 import { constants, lstatSync, readFileSync } from 'node:fs';
-import { chmod, copyFile, lstat, readdir, rm } from 'node:fs/promises';
+import { chmod, copyFile, lstat, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
@@ -51,7 +51,7 @@ export async function fetchLfsFiles(
   const wanted = pointers.filter(isMissing);
   if (wanted.length > 0) {
     log(`fetching ${counted(wanted.length, 'LFS file')}`);
-    const failure = await download(remote, commit, options);
+    const failure = await download(remote, commit, isolated(await withoutLfsconfig(place), signal));
     const missing = wanted.find(isMissing);
     if (missing)
       throw new UserError(`cannot fetch the LFS file ${quotePath(missing.path)}: ${failure}`, 'unavailable');
@@ -81,6 +81,17 @@ export async function findPointers(folder: string, options: GitOptions): Promise
   return pointers;
 }
 
+/**
+ * The repository with a work tree that holds only an empty `.lfsconfig`. The commit's own could name any server,
+ * or have any file of this machine read through a link or an `include`.
+ */
+async function withoutLfsconfig({ gitDir }: Place): Promise<Place> {
+  const folder = join(gitDir, 'lfs-tree');
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, '.lfsconfig'), '');
+  return { gitDir, folder };
+}
+
 /** Resolves to the reason to give if a file is still missing afterwards. */
 async function download(remote: PinnedRemote, commit: string, options: GitOptions): Promise<string> {
   // git-lfs goes wherever a server sends it, and a server that the repository chose could name this machine.
@@ -105,7 +116,6 @@ function lfsOptions(remote: PinnedRemote, base: GitOptions): GitOptions {
   const address = transport === 'file' ? pathToFileURL(url).href : server;
   const settings: Record<string, string> = {
     ...options.settings,
-    // These outrank `.lfsconfig`, with which a repository could name any server or local path.
     'lfs.url': address,
     'remote.origin.lfsurl': address,
     'lfs.fetchinclude': '',
