@@ -6,7 +6,7 @@ import type { ContainerCreateOptions } from 'dockerode';
 import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
 import { ahead } from './helpers.ts';
 import { INSTANCE_LABEL, JOB_LABEL } from './settings.ts';
-import { closed, demultiplexer, messages, type Sink } from './streams.ts';
+import { closed, demultiplexer, messages, readInTurns, type Sink } from './streams.ts';
 
 export interface Running {
   id: string;
@@ -79,7 +79,7 @@ export class Containers {
     await unlessAborted(this.#subscribed, this.signal);
     const query = { stream: '1', stdin: '1', stdout: '1', stderr: '1' };
     const input = await engine.upgrade({ path: `/containers/${id}/attach`, query }, this.signal);
-    input.on('data', demultiplexer(sink));
+    readInTurns(input, demultiplexer(sink));
     let killedByUs = false;
     const exit = this.#exit(id, () => killedByUs || this.#removals.has(id));
     const ended = unlessAborted(Promise.all([exit, closed(input)]), this.signal).finally(() =>

@@ -29,6 +29,20 @@ export function demultiplexer(sink: Sink): (chunk: Buffer) => void {
   };
 }
 
+/** One chunk in each turn of the event loop. Left alone, a flood takes 32, and watchers and requests fall behind. */
+export function readInTurns(stream: Readable, take: (chunk: Buffer) => void): void {
+  stream.on('data', (chunk: Buffer) => {
+    stream.pause();
+    take(chunk);
+    setImmediate(() => stream.resume());
+  });
+  // A connection that breaks still holds what was waiting for its turn.
+  stream.once('close', () => {
+    const rest: Buffer | null = stream.removeAllListeners('data').pause().read();
+    if (rest) take(rest);
+  });
+}
+
 export function closed(stream: Readable): Promise<void> {
   return new Promise((resolve) => (stream.closed ? resolve() : stream.once('close', () => resolve())));
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { goMessage, stepCommand, WAITER } from '@dymploy/runner-contract';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import fc from 'fast-check';
@@ -8,7 +9,7 @@ import { expect, test } from 'vitest';
 import { NeedsBuildKit, readInstructions } from '../src/classic/instructions.ts';
 import { planStages } from '../src/classic/stages.ts';
 import { selectFiles } from '../src/dockerfile/selection.ts';
-import { demultiplexer } from '../src/streams.ts';
+import { closed, demultiplexer, readInTurns } from '../src/streams.ts';
 
 const SEEDED = { seed: 1, numRuns: 60 };
 
@@ -124,4 +125,20 @@ test('a link out of the context is listed and not entered', async () => {
   const root = scratchFolder();
   symlinkSync(writeFiles(scratchFolder(), { secret: '' }), join(root, 'link'));
   expect(await selectFiles(root, { wanted: ['link/secret'], ignored: [] })).toEqual(['link']);
+});
+
+test.each(['ends', 'breaks'])('output that is read in turns is whole when its connection %s', async (how) => {
+  const stream = new PassThrough().on('error', () => {});
+  let taken = '';
+  readInTurns(stream, (chunk) => {
+    taken += chunk;
+  });
+  const ended = closed(stream);
+  for (const text of ['a', 'b', 'c']) stream.write(text);
+  await new Promise(process.nextTick);
+  expect(taken).toBe('a');
+  if (how === 'ends') stream.end();
+  else stream.destroy(new Error('reset'));
+  await ended;
+  expect(taken).toBe('abc');
 });
