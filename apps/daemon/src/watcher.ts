@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { CLOSE_CODES, type EventMessage } from '@dymploy/client/routes';
-import { MIB, MINUTE, SECOND } from '@dymploy/core';
+import { MIB, MINUTE, SECOND, toRuns } from '@dymploy/core';
 import type { QueueEvent } from '@dymploy/engine';
 import type { WebSocket } from '@fastify/websocket';
 
@@ -79,7 +79,7 @@ export class Watcher {
     } else if (event.type !== 'output') {
       this.send({ type: event.type, job });
     } else if (this.#wishes.batch) {
-      this.send({ type: 'lines', job_id: job.id, entries: event.entries });
+      this.send({ type: 'lines', job_id: job.id, runs: toRuns(event.entries) });
     } else {
       // Step timings would be sent again with every line.
       const brief = event.replayed ? undefined : { ...job, steps: undefined };

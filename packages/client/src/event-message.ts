@@ -1,4 +1,4 @@
-import { JobSchema, LogEntrySchema, ProgressSchema } from '@dymploy/core/schemas';
+import { JobSchema, LogEntrySchema, LogRunSchema, ProgressSchema } from '@dymploy/core/schemas';
 import * as Type from 'typebox';
 
 export const EventMessage = Type.Union([
@@ -12,7 +12,7 @@ export const EventMessage = Type.Union([
     { description: 'One log entry. A replayed one has no job' },
   ),
   Type.Object(
-    { type: Type.Literal('lines'), job_id: Type.String(), entries: Type.Array(LogEntrySchema) },
+    { type: Type.Literal('lines'), job_id: Type.String(), runs: Type.Array(LogRunSchema) },
     { description: 'Takes the place of output with batch=true' },
   ),
   Type.Object(

@@ -1,5 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, type Job, type LogEntry, MINUTE, messageOf, type Progress } from '@dymploy/core';
+import {
+  formatDuration,
+  fromRuns,
+  type Job,
+  type LogEntry,
+  MINUTE,
+  messageOf,
+  type Progress,
+} from '@dymploy/core';
 import { ApiError, ConnectionError } from './errors.ts';
 import { streamEvents } from './events.ts';
 import type { Transport } from './transport.ts';
@@ -39,7 +47,7 @@ export async function* followJob(
         if (message.type === 'finished') return yield { type: 'finished', job: message.job };
         if (message.type === 'progress') yield { type: 'progress', progress: message.progress };
         if (message.type !== 'lines') continue;
-        const entries = message.entries.filter(({ seq }) => seq > after);
+        const entries = fromRuns(message.runs).filter(({ seq }) => seq > after);
         after = entries.at(-1)?.seq ?? after;
         if (entries.length > 0) yield { type: 'lines', entries };
       }

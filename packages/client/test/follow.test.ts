@@ -5,7 +5,7 @@ import { faultyDaemon } from './faulty-daemon.ts';
 
 const FINISHED = { type: 'finished', job: { state: 'succeeded' } };
 const range = (from, to) => Array.from({ length: Math.max(to - from + 1, 0) }, (_, index) => from + index);
-const lines = (from, to) => ({ type: 'lines', entries: range(from, to).map((seq) => ({ seq })) });
+const lines = (from, to) => ({ type: 'lines', runs: [{ seq: from, texts: range(from, to).map(String) }] });
 
 async function collect(events) {
   const seen = [];

@@ -8,6 +8,7 @@ export * from './glob.ts';
 export * from './job.ts';
 export * from './json.ts';
 export * from './locks.ts';
+export * from './log-runs.ts';
 export * from './logger.ts';
 export * from './pacer.ts';
 export * from './revision.ts';

@@ -83,6 +83,17 @@ export const LogEntrySchema = Type.Object({
 export type LogEntry = Type.Static<typeof LogEntrySchema>;
 export type LogStream = LogEntry['stream'];
 
+export const LogRunSchema = Type.Object(
+  {
+    seq: Type.Integer({ description: 'Of the first text' }),
+    time: Time,
+    stream: LogEntrySchema.properties.stream,
+    texts: Type.Array(Type.String()),
+  },
+  { description: 'Entries in a row that share their time and stream' },
+);
+export type LogRun = Type.Static<typeof LogRunSchema>;
+
 export const ProgressSchema = Type.Object({
   label: Type.String(),
   done: Type.Number({ description: 'Bytes so far' }),

@@ -1,5 +1,5 @@
 import type { EventMessage } from '@dymploy/client';
-import { UserError } from '@dymploy/core';
+import { fromRuns, UserError } from '@dymploy/core';
 import { defineCommand } from '../command.ts';
 import { connect } from '../connect.ts';
 import { connectionFlags, switchFlag } from '../options.ts';
@@ -32,7 +32,7 @@ function show(message: EventMessage): Promise<void> | void {
     case 'finished':
       return print(`${message.type.padEnd(9)} ${jobLine(message.job)}`);
     case 'lines':
-      return printLog(message.entries, `${message.job_id} `);
+      return printLog(fromRuns(message.runs), `${message.job_id} `);
     case 'progress':
       return showProgress(message.progress);
   }

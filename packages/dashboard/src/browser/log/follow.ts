@@ -1,5 +1,5 @@
 import type { EventMessage } from '@dymploy/client/routes';
-import { isFinished, type LogEntry, SECOND } from '@dymploy/core';
+import { fromRuns, isFinished, type LogEntry, SECOND } from '@dymploy/core';
 import { api, Refusal } from '../api.ts';
 import { pause } from '../polling.ts';
 
@@ -60,7 +60,7 @@ function listen(
     socket.onmessage = ({ data }) => {
       heard();
       const message: EventMessage = JSON.parse(data);
-      if (message.type === 'lines') take(message.entries);
+      if (message.type === 'lines') take(fromRuns(message.runs));
       if (message.type === 'finished') end(true);
     };
   });
