@@ -4,7 +4,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { MIB } from '@dymploy/core';
-import { containersOf, DOCKER, removeLayersOf, TEST_IMAGE } from '@dymploy/testkit/docker';
+import { containersOf, DOCKER, dockerClient, removeLayersOf, TEST_IMAGE } from '@dymploy/testkit/docker';
 import { createRepository } from '@dymploy/testkit/git';
 import { startGithub } from '@dymploy/testkit/github';
 import { serveOnLoopback } from '@dymploy/testkit/loopback-server';
@@ -338,6 +338,22 @@ suiteNeeding([DOCKER], 'a build', () => {
     expect(flooded).toMatchObject({ exit_code: 124, log: expect.stringContaining('[log truncated:') });
     expect(statSync(join(daemon.dataDir, 'logs', `${flooded.id}.jsonl`)).size).toBeLessThan(1.1 * MIB);
     passes(await run(project(['true'])));
+  });
+
+  test('leaves no instruction of its Dockerfile running when the daemon is killed', async () => {
+    const { daemon, shop } = await setUp();
+    const manifest = project(['true'], { build: { image: { dockerfile: 'Dockerfile' } } });
+    const word = randomUUID();
+    const job = await daemon.jobAt(
+      shop.push({ ...manifest, Dockerfile: `${FROM}RUN echo ${word}; sleep 600; true` }),
+    );
+    const docker = await dockerClient();
+    const isThere = async () =>
+      (await docker.listContainers({ all: true })).some(({ Command }) => Command.includes(word));
+    await daemon.printed(job, word);
+    expect(await isThere()).toBe(true);
+    await daemon.stop('SIGKILL');
+    await until('its container to be gone', async () => !(await isThere()));
   });
 
   test('has the same limits while its Dockerfile is built', async () => {

@@ -114,5 +114,7 @@ test('refuses submodules that nest too deep', async () => {
   const shop = createRepository();
   let commit = shop.push();
   for (let level = 0; level < 9; level++) commit = pushWithSubmodule(shop, './', commit);
-  await expect(copiesOf({ url: shop.bare }).job(commit, { submodules })).rejects.toThrow('nested over 8 deep');
+  await expect(copiesOf({ url: shop.bare }).job(commit, { submodules })).rejects.toThrow(
+    'nested over 8 deep',
+  );
 });
