@@ -1,5 +1,5 @@
 import { PUBLIC_PREFIX } from '@dymploy/client/routes';
-import { messageOf, UserError } from '@dymploy/core';
+import { MINUTE, messageOf, UserError } from '@dymploy/core';
 import type { FastifyInstance } from 'fastify';
 import { clientAddress } from './client-address.ts';
 import type { Daemon } from './daemon.ts';
@@ -14,6 +14,8 @@ export async function startPublicServer(daemon: Daemon): Promise<FastifyInstance
   const addressOf = clientAddress(config.trusted_proxies);
   const hookAnswers = noHookAnswers();
   const server = createServer(daemon.logger);
+  // Drops a peer that stops reading its answer. A WebSocket has limits of its own.
+  server.server.setTimeout(MINUTE);
   server.addHook('onRequest', (request, reply, done) => {
     // A hook is refused too, but only after its push is noted.
     if (daemon.life.state() === 'stopping' && request.routeOptions.url !== HOOK_ROUTE)

@@ -12,6 +12,7 @@ import {
 import { measure } from './measure.ts';
 import { type CacheFilter, repositoryNamed, selectCaches } from './select.ts';
 import type { State } from './state.ts';
+import { surplusOf } from './surplus.ts';
 
 export interface Invalidation extends CacheFilter {
   repository: string;
@@ -63,9 +64,13 @@ async function retire(state: State, request: Invalidation) {
 export async function prune(state: State, bounds: CacheBounds): Promise<number> {
   const failures: unknown[] = [];
   let removed = 0;
-  for (const cache of await selectCaches(state.root, {})) {
+  const caches = await selectCaches(state.root, {});
+  const surplus = bounds.maxBytes > 0 ? await surplusOf(caches) : new Map<Cache, Date>();
+  for (const cache of caches) {
     try {
-      removed += await pruneCache(state, cache, bounds);
+      // Measuring and deleting are slow, and happen outside the lock so that no build waits for them.
+      const outgrown = surplus.get(cache) ?? (await outOfBounds(state, cache, bounds));
+      removed += await pruneCache(state, cache, outgrown);
     } catch (error) {
       // One cache that cannot be removed must not keep the others.
       failures.push(error);
@@ -75,9 +80,7 @@ export async function prune(state: State, bounds: CacheBounds): Promise<number> 
   return removed;
 }
 
-async function pruneCache(state: State, cache: Cache, bounds: CacheBounds): Promise<number> {
-  // Measuring and deleting are slow, and happen outside the lock so that no build waits for them.
-  const outgrown = await outOfBounds(state, cache, bounds);
+async function pruneCache(state: State, cache: Cache, outgrown: Date | undefined): Promise<number> {
   const retired = await state.exclusively(cache.repository, async () => {
     const pointer = await readPointer(cache);
     const untouched = outgrown !== undefined && pointer?.lastUsed.getTime() === outgrown.getTime();

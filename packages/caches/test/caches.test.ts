@@ -202,6 +202,20 @@ test('prunes what is too old or too large, unless in use', async () => {
   expect(fs.readdirSync(join(root, repository))).toEqual(['@branch-held', '@branch-small', 'default-scope']);
 });
 
+test('a cache is kept for the ten scopes that used it last', async () => {
+  const { open, caches } = setUp();
+  for (let age = 0; age < 12; age++) {
+    const { folder, release } = await open(`age-${age}`);
+    await release();
+    fs.utimesSync(join(folder, '../current.json'), 100 - age, 100 - age);
+  }
+  expect(await caches.prune(unbounded)).toBe(0);
+  expect(await caches.prune({ keepDays: 0, maxBytes: 100 })).toBe(2);
+  expect((await caches.list({})).map(({ scope }) => scope)).toEqual(
+    [...'0123456789'].map((age) => `@branch-age-${age}`),
+  );
+});
+
 test('distinct branches get distinct folders that a disk can hold', () => {
   const unit = fc.constantFrom(...'a-/%.@😀', '%2F', 'x'.repeat(90), '😀'.repeat(9));
   const ref = fc
