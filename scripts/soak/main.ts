@@ -37,7 +37,8 @@ await runScript(async (defer) => {
   if (unknown) throw new Error(`there is no part "${unknown}": choose from ${[...known].join(', ')}`);
   const { seed = String(randomInt(1e9)), short } = values;
   console.log(`Soak run with seed ${seed}`);
-  buildCli();
+  // A test run has built it already, and other tests are starting it meanwhile.
+  if (!process.env.VITEST) buildCli();
   // Each daemon under test has a listener for this process's exit.
   process.setMaxListeners(0);
 
