@@ -435,9 +435,6 @@ importers:
       '@dymploy/core':
         specifier: workspace:*
         version: link:../core
-      '@dymploy/deploy':
-        specifier: workspace:*
-        version: link:../deploy
       '@dymploy/deploy-s3':
         specifier: workspace:*
         version: link:../deploy-s3
@@ -507,6 +504,10 @@ importers:
       kysely:
         specifier: 'catalog:'
         version: 0.28.21
+    devDependencies:
+      '@dymploy/deploy':
+        specifier: workspace:*
+        version: link:../deploy
 
   packages/event-outbox:
     dependencies:

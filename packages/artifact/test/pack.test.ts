@@ -9,7 +9,7 @@ import { scratchFolder } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { PackError } from '../src/index.ts';
+import { PackError, packArtifact } from '../src/index.ts';
 import { mtime, names, pack, revision, tree, unpack } from './packing.ts';
 
 test('puts each path at the root, in order, and records the archive', async () => {
@@ -170,10 +170,24 @@ test('refuses a pipe, and over 4 GiB before reading any of it', async () => {
   expect(onProgress).not.toHaveBeenCalled();
 });
 
-test.skipIf(isRoot)('names a file that it may not read', async () => {
+test('names a file that it may not read', async () => {
   const root = tree({ 'd/locked': 'x' });
   fs.chmodSync(join(root, 'd/locked'), 0);
-  await expect(pack(root, ['d'])).rejects.toThrow('"d/locked" is not readable');
+  const [out, user] = [scratchFolder(), process.geteuid()];
+  for (const folder of [root, out]) fs.chmodSync(folder, 0o777);
+  // Root may read anything.
+  if (isRoot) process.seteuid(65534);
+  const packing = packArtifact({
+    root,
+    name: 'd',
+    paths: ['d'],
+    folder: join(out, 'job'),
+    revision,
+    jobId: 'job',
+    mtime,
+    log() {},
+  });
+  await expect(packing.finally(() => process.seteuid(user))).rejects.toThrow('"d/locked" is not readable');
 });
 
 test('a stop leaves nothing', async () => {

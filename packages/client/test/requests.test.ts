@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { ApiError, createClient } from '@dymploy/client';
 import { ROUTES } from '@dymploy/client/routes';
 import { scratchFolder } from '@dymploy/testkit/scratch';
-import { Check } from 'typebox/value';
+import { Check, Create } from 'typebox/value';
 import { expect, test } from 'vitest';
 import { answer, faultyDaemon } from './faulty-daemon.ts';
 
@@ -61,7 +61,7 @@ test('every body refuses unknown fields, and only reading is public', () => {
   for (const route of Object.values(ROUTES)) {
     if (route.public) expect(route.method).toBe('GET');
     if (!route.body) continue;
-    const least = Object.fromEntries((route.body.required ?? []).map((field) => [field, 'x']));
+    const least = Create(route.body);
     expect(Check(route.body, least)).toBe(true);
     expect(Check(route.body, { ...least, surprise: 1 })).toBe(false);
   }
