@@ -104,18 +104,21 @@ export function manifest(
   return { 'dymploy.yaml': JSON.stringify({ version: 1, build, ...rest }, null, 2) };
 }
 
-/** Milliseconds from the start of a job's first step of one phase to the end of its last of another. */
-export function spanOf({ steps = [] }: Job, first: string, last = first): number {
-  const start = steps.find(({ phase }) => phase === first)?.started_at;
-  const end = steps.findLast(({ phase }) => phase === last)?.finished_at;
-  assert(start && end, `the job has no ${first} or no ${last} step`);
+/** Milliseconds from the start of a job's first step of a phase to the end of its last. */
+export function spanOf({ steps = [] }: Job, wanted: string): number {
+  const start = steps.find(({ phase }) => phase === wanted)?.started_at;
+  const end = steps.findLast(({ phase }) => phase === wanted)?.finished_at;
+  assert(start && end, `the job has no ${wanted} step`);
   return Date.parse(end) - Date.parse(start);
 }
 
 /** Where the time of one run went. */
 export function phasesOf({ job, time }: { job: Job; time: number }): string {
-  const phases = [...new Set(job.steps?.map(({ phase }) => phase))];
+  const phases = new Map<string, number>();
+  for (const { phase, started_at, finished_at = started_at } of job.steps ?? []) {
+    phases.set(phase, (phases.get(phase) ?? 0) + Date.parse(finished_at) - Date.parse(started_at));
+  }
   const outside = time - (Date.parse(job.finished_at ?? '') - Date.parse(job.started_at ?? ''));
-  const spans = phases.map((phase) => `${phase} ${spanOf(job, phase)}`);
+  const spans = [...phases].map(([phase, spent]) => `${phase} ${spent}`);
   return `last run, ${Math.round(time)} ms: webhook and watcher ${Math.round(outside)}, ${spans.join(', ')}`;
 }

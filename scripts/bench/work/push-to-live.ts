@@ -15,11 +15,11 @@ import { allow, IN_DOCKER, manifest, phasesOf, startRig } from '../rig.ts';
 const BUILD = [
   'test -s version',
   'mkdir dist',
-  'cp -rl vendor dist/vendor',
+  'test -d vendor',
   'cp version dist/version',
   'echo "<h1>$(cat version)</h1>" >dist/index.html',
   'grep -q h1 dist/index.html',
-  'ls dist/vendor/* >dist/packages.txt',
+  'ls vendor/* >dist/packages.txt',
   'sort -o dist/packages.txt dist/packages.txt',
   'sha256sum dist/index.html >dist/sums',
   'sha256sum -c dist/sums',
@@ -44,14 +44,14 @@ export const pushToLive: Benchmark = {
     const shop = rig.repository();
     const count = copySmallFiles(join(shop.work, 'vendor'), { bytes: 20e6 });
     const deploy = { target: 'web', steps: DEPLOY.map((run) => ({ run })), check: { run: CHECK } };
-    shop.push(manifest(BUILD, { artifact: { paths: ['dist'] }, deploy }));
+    shop.push(manifest(BUILD, { artifact: { paths: ['dist', 'vendor'] }, deploy }));
     const clone = scratchFolder('clone');
     git(clone, 'clone', shop.bare, '.');
     const connection = await sharedSsh(bench, sshd);
 
     function assertLive(version: string): void {
-      const live = join(sshd.home, 'app/current/dist');
-      assert.equal(readFileSync(join(live, 'index.html'), 'utf8'), `<h1>${version}</h1>\n`);
+      const live = join(sshd.home, 'app/current');
+      assert.equal(readFileSync(join(live, 'dist/index.html'), 'utf8'), `<h1>${version}</h1>\n`);
       assert.equal(filesIn(join(live, 'vendor')).length, count);
     }
 
@@ -80,7 +80,7 @@ function script(commit: string, ssh: string): string {
   return [
     `git fetch -q; git checkout -qf ${commit}; git clean -qfdx`,
     ...BUILD.map((step) => dockerRun(step, '-u "$(id -u)" -v "$PWD:/work" -w /work')),
-    'tar czf dist.tar.gz dist',
+    'tar czf dist.tar.gz dist vendor',
     `${ssh} 'cat >dist.tar.gz' <dist.tar.gz`,
     ...[...DEPLOY, CHECK].map((step) => `${ssh} ${shellQuote(`${variables}; ${step}`)}`),
   ].join('\n');
