@@ -1,6 +1,5 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { secretCheck } from '@dymploy/core';
 
 export function sameSecret(offered: string, secret: string | undefined): boolean {
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  return secret !== undefined && timingSafeEqual(digest(offered), digest(secret));
+  return secret !== undefined && secretCheck(secret)(offered);
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { KIB, MIB } from '@dymploy/core';
+import { ahead, KIB, MIB } from '@dymploy/core';
 import { deflateBlock, LANES } from './deflate.ts';
 
 /** The caller fills `block` from `used` on, and calls `flush` when it is full. */
@@ -34,7 +34,7 @@ export function createGzipWriter(file: FileHandle): GzipWriter {
   let size = 0;
   let synced = 0;
   let syncing: Promise<unknown> = Promise.resolve();
-  let written: Promise<unknown> = quiet(write(HEADER));
+  let written: Promise<unknown> = ahead(write(HEADER));
 
   const writer: GzipWriter = {
     block: Buffer.allocUnsafeSlow(BLOCK_SIZE),
@@ -42,11 +42,11 @@ export function createGzipWriter(file: FileHandle): GzipWriter {
     async flush() {
       const { block } = writer;
       const input = block.subarray(0, writer.used);
-      const deflated = quiet(deflateBlock(input, dictionary));
+      const deflated = ahead(deflateBlock(input, dictionary));
       dictionary = Buffer.from(input.subarray(-WINDOW));
       crc = crc32(input, crc);
       length += input.length;
-      const done = quiet(written.then(async () => write(await deflated)).then(() => block));
+      const done = ahead(written.then(async () => write(await deflated)).then(() => block));
       written = done;
       underWay.push(done);
       const spare = underWay.length > LANES + 1 ? await underWay.shift() : undefined;
@@ -77,12 +77,6 @@ export function createGzipWriter(file: FileHandle): GzipWriter {
     if (size - synced < SYNC_EVERY) return;
     // The disk works while the cores do, and the last sync has little left.
     synced = size;
-    syncing = quiet(syncing.then(() => file.datasync()));
+    syncing = ahead(syncing.then(() => file.datasync()));
   }
-}
-
-/** For a promise that is awaited later: until then its failure is not an unhandled one. */
-function quiet<Value>(promise: Promise<Value>): Promise<Value> {
-  promise.catch(() => {});
-  return promise;
 }

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { type Revision, splitRef } from '@dymploy/core';
+import { type Revision, sha256Of, splitRef } from '@dymploy/core';
 
 export const SHARED_SCOPE = 'repository';
 export const TAGS_SCOPE = '@tags';
@@ -21,7 +20,7 @@ export function scopeOfRef(ref: string): string {
 /** A name too long for a folder ends in its hash. No ref holds a `~`, so it equals no other scope. */
 export function shortened(scope: string): string {
   if (scopeFolder(scope).length <= MAX_FOLDER_NAME) return scope;
-  return `${[...scope].slice(0, 20).join('')}~${createHash('sha256').update(scope).digest('hex').slice(0, 32)}`;
+  return `${[...scope].slice(0, 20).join('')}~${sha256Of(scope).slice(0, 32)}`;
 }
 
 export function isScope(text: string): boolean {

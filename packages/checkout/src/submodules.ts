@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { shortCommit, subfolders, toText, UserError } from '@dymploy/core';
+import { sha256Of, shortCommit, subfolders, toText, UserError } from '@dymploy/core';
 import type { Source } from './fetch.ts';
 import { records, runGit } from './git.ts';
 import { isolated, type Place } from './isolation.ts';
@@ -39,7 +38,7 @@ export async function syncSubmodules(
         await mkdir(folder);
         continue;
       }
-      const id = createHash('sha256').update(`${name} ${url}`).digest('hex').slice(0, 32);
+      const id = sha256Of(`${name} ${url}`).slice(0, 32);
       if (used.add(id).size > MAX_SUBMODULES)
         throw new UserError(`there are over ${MAX_SUBMODULES} submodules`);
       log(`submodule ${name} at ${shortCommit(commit)}`);

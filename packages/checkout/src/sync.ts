@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, messageOf, UserError } from '@dymploy/core';
+import { ignoreMissing, messageOf, sha256Of, UserError } from '@dymploy/core';
 import { both } from './both.ts';
 import { readCommits } from './describe-commits.ts';
 import { compact, fetchCommit, type Source } from './fetch.ts';
@@ -91,5 +90,5 @@ async function attempt(place: Place, source: Source, context: SyncContext): Prom
 async function indexState(index: string, tree: Tree): Promise<{ seal: string; time: number }> {
   const stats = await lstat(index).catch(ignoreMissing);
   const facts = JSON.stringify([stats?.ino, stats?.ctimeMs, stats?.size, tree.attributes]);
-  return { seal: createHash('sha256').update(facts).digest('hex'), time: stats?.ctimeMs ?? 0 };
+  return { seal: sha256Of(facts), time: stats?.ctimeMs ?? 0 };
 }

@@ -18,7 +18,6 @@ export { ClusterParamsSchema } from './schema/kubernetes.ts';
 export {
   type BuildParams,
   BuildParamsSchema,
-  type CloneParams,
   CloneParamsSchema,
   type ClusterParams,
   KubernetesParamsSchema,

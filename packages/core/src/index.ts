@@ -1,5 +1,7 @@
+export * from './ahead.ts';
 export * from './byte-path.ts';
 export * from './deadline.ts';
+export * from './digest.ts';
 export * from './duration.ts';
 export * from './errors.ts';
 export * from './files.ts';

@@ -75,7 +75,7 @@ export function isValidRepository({ provider, owner, repo }: Repository): boolea
   return isProviderName(provider) && owner.length <= 255 && parts.every((part) => NAME_PART.test(part));
 }
 
-export function isProviderName(text: string): boolean {
+function isProviderName(text: string): boolean {
   return /^[a-z][a-z0-9-]{0,31}$/.test(text);
 }
 

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import { KIB, MIB, unlessAborted } from '@dymploy/core';
+import { KIB, MIB, sha256Of, unlessAborted } from '@dymploy/core';
 import { networkFault, refusal, S3Fault, withRetries } from './faults.ts';
 import { locate, readCredentials, type S3Limits, type S3Settings } from './settings.ts';
-import { encodeStrictly, sha256Of } from './text.ts';
+import { encodeStrictly } from './text.ts';
 
 export const CONNECTIONS = 64;
 const MAX_ANSWER_BYTES = 8 * MIB;

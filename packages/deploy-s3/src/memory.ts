@@ -1,7 +1,6 @@
-import { SECOND } from '@dymploy/core';
+import { SECOND, sha256Of } from '@dymploy/core';
 import type { BucketObject } from '@dymploy/deploy';
 import type { Answer, Client } from './client.ts';
-import { sha256Of } from './text.ts';
 
 /** An object as a listing shows it. */
 export interface Listed {

@@ -1,9 +1,3 @@
-import { createHash } from 'node:crypto';
-
-export function sha256Of(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 /** RFC 3986: all but letters, digits and `-._~`. */
 export function encodeStrictly(text: string): string {
   const percent = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { sha256Of } from '@dymploy/core';
 import type { BucketObject } from '@dymploy/deploy';
 import type { Client, Request } from './client.ts';
 import { hasStatus, S3Fault } from './faults.ts';
 import { tidyUp } from './objects.ts';
-import { sha256Of } from './text.ts';
 
 /** Whether the server refuses this write under a wrong SHA-256. It must be one that does no harm if accepted. */
 export function refusesWrongHash(client: Client, write: Request): Promise<boolean> {

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import { basename, posix } from 'node:path';
-import { formatBytes, type Repository, repositoryKey, shellQuote } from '@dymploy/core';
+import { formatBytes, type Repository, repositoryKey, sha256Of, shellQuote } from '@dymploy/core';
 import type { Reporter } from '@dymploy/runner-contract';
 import type { Archive } from './deployment.ts';
 import type { Upload } from './machine.ts';
@@ -48,8 +47,4 @@ export function createUploads(
     sendSecrets: (bytes: Buffer, signal: AbortSignal) =>
       send({ content: { bytes }, sha256: sha256Of(bytes), path: secretsPath, signal }),
   };
-}
-
-function sha256Of(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
 }

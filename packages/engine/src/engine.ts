@@ -1,6 +1,6 @@
 import { requireGit } from '@dymploy/checkout';
 import type { Config } from '@dymploy/config';
-import { type Logger, messageOf, type SinkBacklog, type Status } from '@dymploy/core';
+import { createLocks, type Logger, messageOf, type SinkBacklog, type Status } from '@dymploy/core';
 import { openOutbox } from '@dymploy/event-outbox';
 import { type Answer, createIntake } from '@dymploy/intake';
 import type { Delivery, Hook } from '@dymploy/provider-contract';
@@ -55,7 +55,7 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
   });
   const { workshop, queue, intake, outbox } = parts;
   let stopRetention: (() => Promise<void>) | undefined;
-  let lastReload: Promise<unknown> = Promise.resolve();
+  const locks = createLocks();
 
   async function reload(load: () => Config, caller: Caller): Promise<string> {
     wiring = await rewire(wiring.config, load);
@@ -80,12 +80,8 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
     operations: createOperations(parts),
     backlogs: () => outbox.backlogs(),
     status: () => statusOf(parts),
-    reload(load, caller) {
-      // One at a time, or a slow reload could undo a later one.
-      const done = lastReload.then(() => reload(load, caller));
-      lastReload = done.catch(() => {});
-      return done;
-    },
+    // One at a time, or a slow reload could undo a later one.
+    reload: (load, caller) => locks.hold('reload', () => reload(load, caller)),
     async start() {
       await stopDeniedJobs(parts, { via: 'start' });
       // Builds wait for it themselves, and nothing else should wait on an engine that is slow to answer.

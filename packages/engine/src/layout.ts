@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, UserError } from '@dymploy/core';
+import { messageOf, sha256Of, UserError } from '@dymploy/core';
 
 export type Layout = ReturnType<typeof layoutOf>;
 
@@ -38,8 +37,5 @@ export function prepareLayout(root: string, mode: number): Layout {
 
 /** From the place and not from a file in it, so that a copy of the folder never reaps the original's containers. */
 export function instanceOf({ root }: Layout): string {
-  return createHash('sha256')
-    .update(`${hostname()}\0${realpathSync(root)}`)
-    .digest('hex')
-    .slice(0, 16);
+  return sha256Of(`${hostname()}\0${realpathSync(root)}`).slice(0, 16);
 }

@@ -1,11 +1,10 @@
 export * from './error.ts';
 export { MAX_MANIFEST_BYTES, parseManifest } from './parse.ts';
 export * from './read.ts';
-export type { ArtifactPlan } from './schema/artifact.ts';
-export type { BuildCache, BuildImage } from './schema/build.ts';
+export type { BuildImage } from './schema/build.ts';
 export type { DeployCheck, DeployPlan, DeployTarget, ReleasePlan } from './schema/deploy.ts';
 export * from './schema/manifest.ts';
 export type { RemoteStep } from './schema/remote-steps.ts';
 export type { Service } from './schema/services.ts';
-export type { ParallelSteps, Step } from './schema/steps.ts';
+export type { Step } from './schema/steps.ts';
 export * from './summarize.ts';

@@ -6,7 +6,7 @@ import { ManifestError } from './error.ts';
 import { MAX_MANIFEST_BYTES, parseAndCheck } from './parse.ts';
 import type { Manifest } from './schema/manifest.ts';
 
-export const MANIFEST_NAMES = ['dymploy.yaml', 'dymploy.yml'] as const;
+const MANIFEST_NAMES = ['dymploy.yaml', 'dymploy.yml'] as const;
 
 export interface ManifestFile {
   manifest: Manifest;

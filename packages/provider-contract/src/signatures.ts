@@ -1,4 +1,4 @@
-import { createHash, createHmac, createSecretKey, timingSafeEqual } from 'node:crypto';
+import { createHmac, createSecretKey, timingSafeEqual } from 'node:crypto';
 
 export type SignatureCheck = (signature: string | undefined, ...signed: (string | Buffer)[]) => boolean;
 
@@ -17,11 +17,4 @@ export function hmacCheck(
     for (const part of signed) hmac.update(part);
     return timingSafeEqual(given, Buffer.from(prefix + hmac.digest(encoding)));
   };
-}
-
-/** Checks a secret that is sent as it is. Digests are compared, so that not even its length shows. */
-export function secretCheck(secret: string): (given: string | Buffer) => boolean {
-  const digest = (value: string | Buffer) => createHash('sha256').update(value).digest();
-  const expected = digest(secret);
-  return (given) => timingSafeEqual(digest(given), expected);
 }

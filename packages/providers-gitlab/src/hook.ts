@@ -1,4 +1,4 @@
-import { MINUTE, SECOND, TAGS } from '@dymploy/core';
+import { MINUTE, SECOND, secretCheck, TAGS } from '@dymploy/core';
 import {
   at,
   checkedPullRequest,
@@ -15,7 +15,6 @@ import {
   optionalTextAt,
   pushEvent,
   repositoryAt,
-  secretCheck,
   textAt,
 } from '@dymploy/provider-contract';
 

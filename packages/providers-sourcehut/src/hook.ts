@@ -1,5 +1,5 @@
 import { type KeyObject, verify } from 'node:crypto';
-import { type Repository, TAGS } from '@dymploy/core';
+import { type Repository, secretCheck, TAGS } from '@dymploy/core';
 import {
   at,
   checkedRef,
@@ -12,7 +12,6 @@ import {
   listAt,
   optionalTextAt,
   pushEvent,
-  secretCheck,
   textAt,
 } from '@dymploy/provider-contract';
 

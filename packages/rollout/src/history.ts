@@ -2,7 +2,7 @@
 import type { Revision } from '@dymploy/core';
 import type { OpenUpload, Outcome } from '@dymploy/deploy';
 
-export const KEPT_RUNS = 5;
+const KEPT_RUNS = 5;
 
 export interface JobName {
   job: string;

@@ -2,10 +2,9 @@ import { chmod, mkdir, readdir, rename, rm, utimes, writeFile } from 'node:fs/pr
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { hasErrorCode, ignoreMissing, MIB, unlessAborted } from '@dymploy/core';
+import { hasErrorCode, ignoreMissing, MIB, sha256Of, unlessAborted } from '@dymploy/core';
 import type { MountSettings } from 'dockerode';
 import { ignoreStatus } from './engine.ts';
-import { sha256 } from './helpers.ts';
 import { stepUser } from './isolation.ts';
 import type { Job } from './job.ts';
 
@@ -14,7 +13,7 @@ export const ACCOUNTS_FOLDER = 'accounts';
 /** Mounts that add the step's user and group to an image's own lists, where those lack them. */
 export async function accountMounts(job: Job, imageId: string): Promise<MountSettings[]> {
   const { uid, gid } = stepUser(job.engine);
-  const folder = join(job.settings.stateDir, ACCOUNTS_FOLDER, sha256(`${imageId} ${uid}:${gid}`));
+  const folder = join(job.settings.stateDir, ACCOUNTS_FOLDER, sha256Of(`${imageId} ${uid}:${gid}`));
   if (!(await readdir(folder).catch(ignoreMissing))) await writeAccounts(job, imageId, folder);
   await utimes(folder, new Date(), new Date());
   return (await readdir(folder)).map((file) => ({
@@ -32,7 +31,7 @@ async function writeAccounts(job: Job, imageId: string, folder: string): Promise
     { file: 'passwd', id: uid, entry: `${name(uid)}:x:${uid}:${gid}::/tmp:/bin/sh` },
     { file: 'group', id: gid, entry: `${name(gid)}:x:${gid}:` },
   ];
-  const container = await job.containers.create(`accounts-${sha256(imageId).slice(0, 8)}`, {
+  const container = await job.containers.create(`accounts-${sha256Of(imageId).slice(0, 8)}`, {
     Image: imageId,
     Entrypoint: ['sh'],
     HostConfig: { NetworkMode: 'none' },

@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
-import { UserError, unlessAborted } from '@dymploy/core';
+import { ahead, UserError, unlessAborted } from '@dymploy/core';
 import type { Exit } from '@dymploy/runner-contract';
 import type { ContainerCreateOptions } from 'dockerode';
 import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
-import { ahead } from './helpers.ts';
 import { INSTANCE_LABEL, JOB_LABEL } from './settings.ts';
 import { closed, demultiplexer, messages, readInTurns, type Sink } from './streams.ts';
 

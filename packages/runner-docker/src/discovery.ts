@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { ignoreMissing, messageOf, UserError } from '@dymploy/core';
-import { sha256 } from './helpers.ts';
+import { ignoreMissing, messageOf, sha256Of, UserError } from '@dymploy/core';
 
 const SYSTEM_SOCKET = '/var/run/docker.sock';
 
@@ -55,7 +54,7 @@ function configFolder(env: NodeJS.ProcessEnv): string {
 }
 
 async function contextAddress(name: string, contexts: string): Promise<EngineAddress> {
-  const id = sha256(name);
+  const id = sha256Of(name);
   const meta = await readJson<{ Endpoints?: { docker?: { Host?: string } } }>(
     join(contexts, 'meta', id, 'meta.json'),
   );

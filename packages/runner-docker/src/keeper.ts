@@ -1,4 +1,4 @@
-import { unlessAborted } from '@dymploy/core';
+import { createLocks, unlessAborted } from '@dymploy/core';
 import { Engine, EngineLost } from './engine.ts';
 import { pruneDisk, removeLeftovers } from './housekeeping.ts';
 import type { Settings } from './settings.ts';
@@ -10,7 +10,7 @@ export function createKeeper(settings: Settings) {
   let engine: Engine | undefined;
   /** Set while containers of an earlier job may exist. */
   let leftovers = false;
-  let sweeping = Promise.resolve();
+  const locks = createLocks();
 
   async function reach(signal?: AbortSignal): Promise<Engine> {
     try {
@@ -27,7 +27,7 @@ export function createKeeper(settings: Settings) {
 
   /** One at a time, so that no job starts while another's sweep is under way. */
   function sweep(reached: Engine): Promise<void> {
-    const next = sweeping.then(async () => {
+    return locks.hold('sweep', async () => {
       if (!leftovers) return;
       leftovers = false;
       await removeLeftovers(reached, settings, open).catch((error) => {
@@ -35,8 +35,6 @@ export function createKeeper(settings: Settings) {
         throw error;
       });
     });
-    sweeping = next.catch(() => {});
-    return next;
   }
 
   /** The daemon must run while the engine is down. What could not be removed is removed before the next job. */

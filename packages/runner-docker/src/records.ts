@@ -1,20 +1,19 @@
 import { mkdir, readdir, readFile, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, writeFileAtomic } from '@dymploy/core';
-import { sha256 } from './helpers.ts';
+import { ignoreMissing, sha256Of, writeFileAtomic } from '@dymploy/core';
 
 /** Small JSON files by key. A file's time is that of its last use, and losing one only costs time. */
 export function records<Value>(folder: string) {
   return {
     async get(key: string): Promise<Value | undefined> {
-      const path = join(folder, sha256(key));
+      const path = join(folder, sha256Of(key));
       const value = await readRecord<Value>(path);
       if (value) await utimes(path, new Date(), new Date()).catch(ignoreMissing);
       return value;
     },
     async set(key: string, value: Value): Promise<void> {
       await mkdir(folder, { recursive: true, mode: 0o700 });
-      await writeFileAtomic(join(folder, sha256(key)), JSON.stringify(value));
+      await writeFileAtomic(join(folder, sha256Of(key)), JSON.stringify(value));
     },
   };
 }

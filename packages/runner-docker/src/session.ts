@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, SECOND, UserError, unlessAborted } from '@dymploy/core';
+import { ahead, messageOf, SECOND, UserError, unlessAborted } from '@dymploy/core';
 import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
 import { accountMounts } from './accounts.ts';
-import { ahead, memoized } from './helpers.ts';
 import { ensureImage, type Image } from './images.ts';
 import { checkLimits } from './isolation.ts';
 import type { Job } from './job.ts';
+import { memoized } from './memoized.ts';
 import { jobsNetwork } from './network.ts';
 import { startServices } from './services.ts';
 import { openShell } from './shell.ts';

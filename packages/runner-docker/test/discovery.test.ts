@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { sha256Of } from '@dymploy/core';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { expect, onTestFinished, test } from 'vitest';
-import { sha256 } from '../src/helpers.ts';
 import { createDockerBackend, findEngine } from '../src/index.ts';
 import { stepUser } from '../src/isolation.ts';
 import { findLogin, registryOf } from '../src/logins.ts';
@@ -24,7 +24,7 @@ test('DOCKER_HOST comes before the context', async () => {
   const meta = JSON.stringify({ Endpoints: { docker: { Host: 'unix:///colima.sock' } } });
   const env = configured(
     { currentContext: 'colima' },
-    { [`contexts/meta/${sha256('colima')}/meta.json`]: meta },
+    { [`contexts/meta/${sha256Of('colima')}/meta.json`]: meta },
   );
   expect(await findEngine(env)).toMatchObject({ socketPath: '/colima.sock' });
   expect(await findEngine({ ...env, DOCKER_HOST: 'tcp://builder' })).toMatchObject({

@@ -19,8 +19,6 @@ const EXAMPLE = ['cluster.yaml', 'token.yaml'].map(
   (name) => new URL(`../../../examples/kubernetes/${name}`, import.meta.url),
 );
 
-export type TestCluster = Awaited<ReturnType<typeof startCluster>>;
-
 /** A real node that has `TEST_IMAGE` and `OTHER_IMAGE`. It needs `KUBERNETES`, and `DOCKER` for the images. */
 export async function startCluster() {
   const node = await startNode(saveImages);

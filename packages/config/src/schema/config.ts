@@ -122,8 +122,6 @@ const WrittenSchema = section(
 );
 
 export type Config = Static<typeof WrittenSchema>;
-export type QueueConfig = Static<typeof QueueSchema>;
-export type BuildSecretConfig = Static<typeof BuildSecretSchema>;
 
 export const ConfigSchema = checked(WrittenSchema, checkProviders);
 

@@ -38,7 +38,6 @@ export const KubernetesParamsSchema = checked(
 );
 
 export type ClusterParams = Static<typeof ClusterParamsSchema>;
-export type CloneParams = Static<typeof CloneParamsSchema>;
 export type BuildParams = Static<typeof BuildParamsSchema>;
 
 const PARAMS_BY_KIND = new Map<string, TSchema>([

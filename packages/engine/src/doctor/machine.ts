@@ -1,8 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { SshTargetConfig } from '@dymploy/config';
-import { formatBytes, KIB, MIB, messageOf, shellQuote } from '@dymploy/core';
+import { formatBytes, KIB, MIB, messageOf, sha256Of, shellQuote } from '@dymploy/core';
 import type { Connection } from '@dymploy/deploy';
 import { createSshMachine } from '@dymploy/deploy-ssh';
 import { attempt, blockedBy, type Examination, type Finding, skipped, warning } from './finding.ts';
@@ -64,7 +64,7 @@ export async function checkMachine(
 async function uploadAndRemove(connection: Connection, folder: string, signal: AbortSignal): Promise<number> {
   const path = posix.join(folder, `.dymploy-doctor-${randomUUID()}`);
   const bytes = Buffer.from('dymploy doctor\n');
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
+  const sha256 = sha256Of(bytes);
   await connection.upload({ content: { bytes }, sha256, path, signal });
   const script = `rm -f ${shellQuote(path)}; df -Pk ${shellQuote(folder)} 2>/dev/null || true`;
   return Number(/(\d+) +\d+% /.exec(await outputOf(connection, script, signal))?.[1]) * KIB;

@@ -1,10 +1,9 @@
 // Trials that share a folder are separate processes. Each writes a mark before it reads the others', so of two
 // that come together at least one sees the other.
-import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE, UserError, withDeadline } from '@dymploy/core';
+import { MINUTE, sha256Of, UserError, withDeadline } from '@dymploy/core';
 
 const RUNNING = 'running';
 const CLEANING = 'cleaning';
@@ -55,7 +54,7 @@ export function presenceIn(root: string): Presence {
       });
     },
     claim(repositoryKey) {
-      const what = createHash('sha256').update(repositoryKey).digest('hex');
+      const what = sha256Of(repositoryKey);
       mark(what);
       return !anotherIs(what);
     },

@@ -12,7 +12,6 @@ import {
   text,
 } from '@dymploy/config';
 import { isGlob } from '@dymploy/core';
-import type { Static } from 'typebox';
 import { cleanPath, relativePath } from './values.ts';
 
 const NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
@@ -63,5 +62,3 @@ export const ArtifactSchema = converted(
     return { name: name ?? (NAME.test(first) ? first : 'artifact'), paths, exclude };
   },
 );
-
-export type ArtifactPlan = Static<typeof ArtifactSchema>;

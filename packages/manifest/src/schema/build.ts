@@ -15,7 +15,6 @@ import {
   text,
 } from '@dymploy/config';
 import { formatMemory, HOUR, SECOND } from '@dymploy/core';
-import type { Static } from 'typebox';
 import { ServicesSchema } from './services.ts';
 import { StepsSchema } from './steps.ts';
 import { cleanPath, env, image, NO_PARENT_SEGMENT, relativePath, reportRepeatedNames } from './values.ts';
@@ -115,5 +114,3 @@ export const BuildSchema = checked(
     place.at('limits', 'memory').report(`the services take ${formatMemory(taken)}, ${advice}`);
   },
 );
-
-export type BuildCache = Static<typeof CacheSchema>;

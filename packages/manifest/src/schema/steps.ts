@@ -56,7 +56,6 @@ const ParallelSchema = section(
 );
 
 export type Step = Static<typeof StepSchema>;
-export type ParallelSteps = Static<typeof ParallelSchema>;
 
 export const StepsSchema = checked(
   list(

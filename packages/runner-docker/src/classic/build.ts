@@ -1,7 +1,6 @@
-import { UserError } from '@dymploy/core';
+import { sha256Of, UserError } from '@dymploy/core';
 import { memoryNote, type Reporter } from '@dymploy/runner-contract';
 import type { Source } from '../dockerfile/source.ts';
-import { sha256 } from '../helpers.ts';
 import { confined } from '../isolation.ts';
 import type { ImageJob } from '../job.ts';
 import { jobsNetwork } from '../network.ts';
@@ -24,7 +23,7 @@ export async function buildClassic(
 ): Promise<void> {
   const { engine, settings, build } = job;
   // The builder's cache key knows neither who asks nor which network an instruction had.
-  const namespace = `${build.untrusted ? sha256(build.cacheScope).slice(0, 16) : 'trusted'}-${build.network}`;
+  const namespace = `${build.untrusted ? sha256Of(build.cacheScope).slice(0, 16) : 'trusted'}-${build.network}`;
   const recipe = await writeRecipe(job, source, namespace);
   const query = {
     ...options,
@@ -32,7 +31,7 @@ export async function buildClassic(
     // The second name keeps the image when the job's own is removed.
     t: [
       options.t,
-      `${LAYERS_IMAGE}:${sha256(`${settings.instance} ${build.cacheScope} ${build.untrusted}`).slice(0, 16)}`,
+      `${LAYERS_IMAGE}:${sha256Of(`${settings.instance} ${build.cacheScope} ${build.untrusted}`).slice(0, 16)}`,
     ],
     version: '1',
     dockerfile: RECIPE_FILE,

@@ -1,8 +1,8 @@
 import { UserError } from '@dymploy/core';
 import type { Source } from '../dockerfile/source.ts';
-import { memoized } from '../helpers.ts';
 import { ensureImage, inspectImage } from '../images.ts';
 import type { ImageJob } from '../job.ts';
+import { memoized } from '../memoized.ts';
 import { type Instruction, NeedsBuildKit, readInstructions } from './instructions.ts';
 import { LAYERS_LABEL } from './layers.ts';
 import { type Origin, planStages } from './stages.ts';

@@ -59,7 +59,7 @@ export function planStages(instructions: Instruction[], args: Record<string, str
   return { globals, stages: neededStages(stages) };
 }
 
-export function originsOf({ base, body }: Stage): Origin[] {
+function originsOf({ base, body }: Stage): Origin[] {
   return [base, ...body.flatMap(({ origin }) => origin || [])];
 }
 

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatBytes, messageOf, UserError, unlessAborted } from '@dymploy/core';
+import { formatBytes, messageOf, sha256Of, UserError, unlessAborted } from '@dymploy/core';
 import type { DockerfileImage, Output, Reporter } from '@dymploy/runner-contract';
 import { buildClassic } from '../classic/build.ts';
 import { NeedsBuildKit } from '../classic/instructions.ts';
 import { trimLayerImages } from '../classic/layers.ts';
 import { EngineLost } from '../engine.ts';
-import { sha256 } from '../helpers.ts';
 import { DOCKERFILES_FOLDER, trimLayerCache } from '../housekeeping.ts';
 import { type Image, inspectImage } from '../images.ts';
 import type { ImageJob } from '../job.ts';
@@ -59,7 +58,7 @@ async function buildOptions(job: ImageJob, source: Source): Promise<Record<strin
     BUILDKIT_CACHE_MOUNT_NS: namespace,
     // Part of each layer's cache key: what one scope made from its cache mounts must not be another's cache hit.
     ...(/type=["']?cache/i.test(source.text) && {
-      BUILDKIT_SANDBOX_HOSTNAME: sha256(namespace).slice(0, 16),
+      BUILDKIT_SANDBOX_HOSTNAME: sha256Of(namespace).slice(0, 16),
     }),
   };
   return {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { sha256 } from '../helpers.ts';
+import { sha256Of } from '@dymploy/core';
 import type { ImageJob } from '../job.ts';
 import { loginFor } from '../registry.ts';
 import { messages } from '../streams.ts';
@@ -65,7 +65,7 @@ async function connectSession(job: ImageJob, source: Source, id: string): Promis
     'X-Docker-Expose-Session-Uuid': id,
     'X-Docker-Expose-Session-Name': 'dymploy',
     // Under this key BuildKit keeps its copy of the files, and asks only for those that changed.
-    'X-Docker-Expose-Session-Sharedkey': sha256(
+    'X-Docker-Expose-Session-Sharedkey': sha256Of(
       `${job.settings.instance} ${job.build.cacheScope} ${source.context}`,
     ),
     'X-Docker-Expose-Session-Grpc-Method': Object.keys(methods),
