@@ -8,6 +8,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NeedsBuildKit, readInstructions } from '../src/classic/instructions.ts';
 import { planStages } from '../src/classic/stages.ts';
+import { addsAddress } from '../src/dockerfile/downloads.ts';
 import { selectFiles } from '../src/dockerfile/selection.ts';
 import { closed, demultiplexer, readInTurns } from '../src/streams.ts';
 
@@ -57,6 +58,22 @@ test.each([
   ['COPY --from=later a b\nFROM a AS later\nCOPY --from=0 a b', 'the copy from a later stage in line 2'],
 ])('%j needs BuildKit', (text, why) => {
   expect(() => planStages(readInstructions(`FROM a\n${text}`), {})).toThrow(why);
+});
+
+test.each([
+  ['add https://a.test/x /', true],
+  ['ADD \\\r\n# why\r\n\r\n  https://a.test/x /', true],
+  ['ADD $GIVEN /', true],
+  ['ARG URL=https://a.test/x\nADD $URL /', true],
+  ['ENV SITE https://a.test\nENV A=1 URL=$SITE/x\nADD $URL /', true],
+  ['ENV SITE=https://a.test JAR=a.jar\nADD $JAR /', false],
+  ['# ADD https://a.test/x /\nADD a /\nRUN echo https://a.test', false],
+])('whether %j adds an address: %s', (text, expected) => {
+  expect(addsAddress(`FROM a\n${text}`, { GIVEN: 'https://a.test/x' })).toBe(expected);
+});
+
+test('an ADD is followed past another escape character', () => {
+  expect(addsAddress('# escape=`\nFROM a\nADD `\n  https://a.test/x /', {})).toBe(true);
 });
 
 test('frames come apart the same however they are cut', () => {

@@ -2,6 +2,7 @@ import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { ignoreMissing, MIB, messageOf, UserError } from '@dymploy/core';
 import type { Build, DockerfileImage } from '@dymploy/runner-contract';
+import { addsAddress } from './downloads.ts';
 
 /** A Dockerfile and its context, with every link resolved. */
 export interface Source {
@@ -13,8 +14,6 @@ export interface Source {
   ignoreRules(): Promise<string[]>;
 }
 
-const DOWNLOAD = /^[ \t]*ADD[ \t].*(https?:\/\/|git:\/\/|ssh:\/\/|git@)/im;
-
 export async function readSource(build: Build, image: DockerfileImage): Promise<Source> {
   const workspace = await realpath(build.workspace);
   const dockerfile = await resolveInside(workspace, image.dockerfile, 'the Dockerfile');
@@ -24,7 +23,7 @@ export async function readSource(build: Build, image: DockerfileImage): Promise<
   const ignoreRules = () =>
     readIgnoreRules(workspace, [`${dockerfile}.dockerignore`, join(context, '.dockerignore')]);
   // The engine itself does such a download, whatever network the instructions have.
-  if (build.network === 'none' && DOWNLOAD.test(text.replace(/\\[ \t]*\r?\n/g, ''))) {
+  if (build.network === 'none' && addsAddress(text, image.args)) {
     throw new UserError(`${image.dockerfile} has an ADD from the network, which build.network: none forbids`);
   }
   return { dockerfile, context, args: image.args, text, ignoreRules };
