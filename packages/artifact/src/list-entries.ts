@@ -49,7 +49,8 @@ export async function listEntries({ root, paths, exclude = [], log, signal }: Se
     unmatched ||= sources.length === 0;
     for (const source of sources) {
       const top = basename(source);
-      if (isExcluded(top)) continue;
+      const from = source.slice(0, -top.length);
+      if (isExcluded(from, top)) continue;
       const shown = quotePath(source.slice(realRoot.length + 1));
       if (tops.has(top)) {
         throw new PackError(
@@ -57,7 +58,7 @@ export async function listEntries({ root, paths, exclude = [], log, signal }: Se
         );
       }
       tops.set(top, shown);
-      await walk(source.slice(0, -top.length), top);
+      await walk(from, top);
     }
   }
   if (entries.length === 0 && !unmatched) throw new PackError('artifact.exclude leaves nothing to pack');
@@ -68,7 +69,7 @@ export async function listEntries({ root, paths, exclude = [], log, signal }: Se
     const pending = [top];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (pacer.due()) await pacer.rest();
-      if (isExcluded(name)) continue;
+      if (isExcluded(from, name)) continue;
       const entry = describe(from, name);
       content += entry.size;
       if (content > MAX_CONTENT)
@@ -115,14 +116,31 @@ function asPackError(error: unknown): never {
   throw error;
 }
 
-function compileExclusions(patterns: readonly string[]): (name: BytePath) => boolean {
+/** No name in an archive starts with `/` or `./`, or ends in `/`: they stand for its root, and for a folder. */
+function compileExclusions(patterns: readonly string[]): (from: BytePath, name: BytePath) => boolean {
   try {
-    const matchers = patterns.map((pattern) => ({
-      whole: pattern.includes('/'),
-      test: compileGlob(pattern),
-    }));
-    return (name) => matchers.some(({ whole, test }) => test(toText(whole ? name : basename(name))));
+    const matchers = patterns.map((pattern) => {
+      const path = pattern.replace(/\/$/, '');
+      return {
+        whole: path.includes('/'),
+        foldersOnly: path !== pattern,
+        test: compileGlob(path.replace(/^\.?\//, '')),
+      };
+    });
+    return (from, name) =>
+      matchers.some(
+        ({ whole, foldersOnly, test }) =>
+          test(toText(whole ? name : basename(name))) && (!foldersOnly || isFolder(from, name)),
+      );
   } catch (error) {
     throw new PackError(`artifact.exclude: ${messageOf(error)}`);
+  }
+}
+
+function isFolder(from: BytePath, name: BytePath): boolean {
+  try {
+    return lstatSync(onDisk(from + name)).isDirectory();
+  } catch (error) {
+    return unreadable(name, error);
   }
 }

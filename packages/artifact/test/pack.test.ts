@@ -52,6 +52,16 @@ test('puts each path at the root, in order, and records the archive', async () =
   expect(log).toHaveBeenCalledWith(expect.stringContaining(sha256));
 });
 
+test.each([
+  ['keys/', ['site/', 'site/js/', 'site/js/keys']],
+  ['site/keys/', ['keys/', 'keys/a', 'site/', 'site/js/', 'site/js/keys']],
+  ['./keys', ['site/', 'site/js/', 'site/js/keys', 'site/keys/', 'site/keys/b']],
+  ['/site', ['keys/', 'keys/a']],
+])('takes the exclusion %s as it is meant', async (pattern, left) => {
+  const root = tree({ 'keys/a': '', 'site/keys/b': '', 'site/js/keys': '' });
+  expect(names(await pack(root, ['*'], { exclude: [pattern] }))).toEqual(left);
+});
+
 test('expands patterns, applies exclusions and never packs .git', async () => {
   const root = tree({
     '.git/config': '',
