@@ -9,10 +9,10 @@ import {
   removeTree,
   splitRef,
   TAGS,
+  together,
   toText,
   UserError,
 } from '@dymploy/core';
-import { both } from './both.ts';
 import { asUser, copyWorkTree } from './copy-work-tree.ts';
 import { readCommits } from './describe-commits.ts';
 import { fetchCommit } from './fetch.ts';
@@ -61,7 +61,7 @@ export async function snapshotWorkTree(directory: string, destination: string): 
       fetchCommit(place, { remote: { url: top }, commit: head, ref: 'HEAD', depth });
     // A partial clone lacks the files of older commits.
     const history = fetch(0).catch(() => fetch(1));
-    const [copied] = await both(copyWorkTree(top, folder), history);
+    const [copied] = await together([copyWorkTree(top, folder), history]);
     await runGit(['read-tree', head], options);
     const dirty = changed.length > 0;
     const commit = dirty ? await commitChanges(head, changed, copied, options) : head;

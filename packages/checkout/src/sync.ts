@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, messageOf, sha256Of, UserError } from '@dymploy/core';
-import { both } from './both.ts';
+import { ignoreMissing, messageOf, sha256Of, together, UserError } from '@dymploy/core';
 import { readCommits } from './describe-commits.ts';
 import { compact, fetchCommit, type Source } from './fetch.ts';
 import { GitError, ignoreGitError, runGit } from './git.ts';
@@ -66,7 +65,7 @@ async function attempt(place: Place, source: Source, context: SyncContext): Prom
   });
   await detachHead(gitDir, commit);
 
-  const [tree, commits] = await both(readTree(commit, options), readCommits([commit], options));
+  const [tree, commits] = await together([readTree(commit, options), readCommits([commit], options)]);
   const commitTime = commits.get(commit)?.time;
   if (commitTime === undefined) throw new UserError(`${commit} is not a commit`);
 

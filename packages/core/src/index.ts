@@ -1,4 +1,3 @@
-export * from './ahead.ts';
 export * from './byte-path.ts';
 export * from './deadline.ts';
 export * from './digest.ts';
@@ -13,6 +12,7 @@ export * from './locks.ts';
 export * from './log-runs.ts';
 export * from './logger.ts';
 export * from './pacer.ts';
+export * from './promises.ts';
 export * from './revision.ts';
 export * from './safe-line.ts';
 export type * from './schemas.ts';

@@ -1,7 +1,8 @@
+import { together } from '@dymploy/core';
 import type { RunContext } from '@dymploy/runner-contract';
 import type { Deployment, Outcome } from './deployment.ts';
 import { Release } from './release/release.ts';
-import { namesArchive, stage, together } from './staging.ts';
+import { namesArchive, stage } from './staging.ts';
 import { attempt, runCheck, runSteps } from './steps.ts';
 import { secretsStepsOf } from './target-plan.ts';
 import { type Procedure, type Visit, visitMachine } from './visit.ts';

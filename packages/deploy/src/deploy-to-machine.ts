@@ -1,9 +1,9 @@
-import { messageOf } from '@dymploy/core';
+import { messageOf, together } from '@dymploy/core';
 import { EXIT, type RunContext } from '@dymploy/runner-contract';
 import type { Deployment, Failure, Outcome } from './deployment.ts';
 import { recover, statusVariables } from './recovery.ts';
 import { Release } from './release/release.ts';
-import { namesArchive, stage, together } from './staging.ts';
+import { namesArchive, stage } from './staging.ts';
 import { attempt, runCheck, runStep, runSteps, type Scope } from './steps.ts';
 import { type Procedure, type Visit, visitMachine } from './visit.ts';
 

@@ -1,4 +1,4 @@
-import { revisionVariables } from '@dymploy/core';
+import { revisionVariables, together } from '@dymploy/core';
 import type { Version } from './deployment.ts';
 import type { Scope } from './steps.ts';
 import type { Visit } from './visit.ts';
@@ -48,9 +48,4 @@ export function stage(visit: Visit, version: Version, label?: string) {
 /** A release that is already unpacked is sent again only for commands that name its archive. */
 export function namesArchive(...commands: unknown[]): boolean {
   return JSON.stringify(commands).includes('DYMPLOY_ARTIFACT');
-}
-
-/** Like `Promise.all`, but nothing is still running when it rejects. */
-export async function together(tasks: unknown[]): Promise<void> {
-  for (const result of await Promise.allSettled(tasks)) if (result.status === 'rejected') throw result.reason;
 }

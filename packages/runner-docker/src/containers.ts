@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
-import { ahead, UserError, unlessAborted } from '@dymploy/core';
+import { ahead, together, UserError, unlessAborted } from '@dymploy/core';
 import type { Exit } from '@dymploy/runner-contract';
 import type { ContainerCreateOptions } from 'dockerode';
 import { type Engine, EngineLost, ignoreStatus, Refusal } from './engine.ts';
@@ -131,8 +131,7 @@ export class Containers {
     const removals = this.#creations.map((creation) =>
       creation.then((id) => (id ? this.remove(id) : undefined)),
     );
-    await Promise.allSettled(removals);
-    await Promise.all(removals);
+    await together(removals);
   }
 }
 
