@@ -123,8 +123,11 @@ describe('the local check', () => {
     expect(await check(targets)).toContain(cause);
   });
 
-  test('needs the docker runner', async () => {
-    expect(await check([], configWith({}, { runner: { kind: 'host' } }))).toContain('must be docker');
+  test('needs a runner that isolates builds', async () => {
+    const on = (kind) => check([{}], configWith({}, { runner: { kind } }));
+    expect([await on('docker'), await on('kubernetes')]).toEqual(['', '']);
+    for (const kind of ['host', 'clone', 'dryrun', 'a-plugin'])
+      expect(await on(kind)).toBe(`runner.kind is ${kind}, and must be docker or kubernetes`);
   });
 
   test('takes an IPv6 address in any spelling', async () => {

@@ -3,6 +3,9 @@ import type { Settings } from '../contract.ts';
 import { canonical, type Resolver } from './addresses.ts';
 import type { Application, Destination } from './application.ts';
 
+/** Those known to keep a build from the daemon's files, and so from other applications' keys. */
+const ISOLATING_RUNNERS = ['docker', 'kubernetes'];
+
 /** Why this server cannot serve the application, or `''` if it can. */
 export type LocalCheck = (application: Application) => Promise<string>;
 
@@ -28,7 +31,8 @@ export function createLocalCheck(settings: Settings, resolve: Resolver, patience
 
   return async ({ targets }) => {
     const { kind } = settings.runner;
-    if (kind !== 'docker') return `runner.kind is ${kind}, and must be docker`;
+    if (!ISOLATING_RUNNERS.includes(kind))
+      return `runner.kind is ${kind}, and must be ${ISOLATING_RUNNERS.join(' or ')}`;
     const seen = new Set<string>();
     const objections = (targets ?? []).map(async (wanted) => {
       const isRepeat = seen.has(wanted.name);
