@@ -69,6 +69,19 @@ test('a retry does not take the place of a waiting push', async () => {
   expect(queue.counts().queued).toBe(2);
 });
 
+test('coalesce replaces only a job of the same application, or a local one by a local one', async () => {
+  const { queue } = await openTestQueue({ settings: { on_busy: 'coalesce' } });
+  const shop = { source: 's', app: 'shop', owner: 'o', project: 'p' };
+  const origins = [undefined, shop, { ...shop, app: 'other' }, { ...shop, owner: 'next' }];
+  const jobs = [];
+  for (const origin of [...origins, ...origins]) jobs.push(await queue.enqueue(wanted('shop', { origin })));
+  const reasons = (await queue.list({})).map(({ stop_reason }) => stop_reason).reverse();
+  expect(reasons).toEqual([
+    ...jobs.slice(origins.length).map(({ id }) => `superseded by ${id}`),
+    ...origins.map(() => undefined),
+  ]);
+});
+
 test('order survives a clock that is set back, and a restart', async () => {
   const first = await openTestQueue();
   const ids = [];
