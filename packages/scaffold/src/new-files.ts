@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import {
-  chmodSync,
-  chownSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
   linkSync,
   lstatSync,
   mkdirSync,
+  openSync,
   rmdirSync,
   rmSync,
   writeFileSync,
@@ -43,15 +47,20 @@ export function allOrNothing<Result>(work: (changes: Changes) => Result): Result
     folder(dirname(path));
     mkdirSync(path, { mode: 0o700 });
     undos.push(() => rmdirSync(path));
-    settle(path, privateTo ? 0o750 : 0o755, privateTo);
+    withOpen(path, constants.O_DIRECTORY | constants.O_NOFOLLOW, (made) =>
+      settle(made, privateTo ? 0o750 : 0o755, privateTo),
+    );
   }
 
   function file({ path, text, privateTo }: NewFile): void {
     folder(dirname(path));
     const draft = `${path}.${randomBytes(6).toString('hex')}.tmp`;
     try {
-      writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
-      settle(draft, privateTo ? 0o600 : 0o644, privateTo);
+      withOpen(draft, 'wx', (made) => {
+        writeFileSync(made, text);
+        settle(made, privateTo ? 0o600 : 0o644, privateTo);
+        fsyncSync(made);
+      });
       // Unlike a rename, a link never replaces a file.
       linkSync(draft, path);
       undos.push(() => rmSync(path));
@@ -92,10 +101,20 @@ export function exists(path: string): boolean {
   }
 }
 
+/** Root may be working in another user's folder, where a path can become a link at any moment. */
+function withOpen(path: string, flags: string | number, work: (descriptor: number) => void): void {
+  const descriptor = openSync(path, flags, 0o600);
+  try {
+    work(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Whatever the umask is, since root's would close the file to the daemon. */
-function settle(path: string, mode: number, owner: Owner | undefined): void {
-  chmodSync(path, mode);
-  if (owner && owner.uid !== process.getuid?.()) chownSync(path, owner.uid, owner.gid);
+function settle(descriptor: number, mode: number, owner: Owner | undefined): void {
+  fchmodSync(descriptor, mode);
+  if (owner && owner.uid !== process.getuid?.()) fchownSync(descriptor, owner.uid, owner.gid);
 }
 
 function failureOf(undo: () => void): string[] {
