@@ -1,3 +1,9 @@
+const swc = require('@swc/core');
+
+// dependency-cruiser has no option that turns on JSX in this parser.
+const { parseFileSync } = swc;
+swc.parseFileSync = (path, options) => parseFileSync(path, { ...options, tsx: path.endsWith('.tsx') });
+
 /** Each library, and the only folders whose source may import it. */
 const LIBRARY_OWNERS = {
   yaml: 'packages/config',
@@ -51,8 +57,7 @@ module.exports = {
   options: {
     parser: 'swc',
     doNotFollow: { path: 'node_modules' },
-    // Its parser cannot read JSX.
-    exclude: { path: ['^(packages|apps)/[^/]+/dist/', '\\.tsx$'] },
+    exclude: { path: '^(packages|apps)/[^/]+/dist/' },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
       conditionNames: ['dymploy-source', 'node', 'import', 'require', 'default'],
