@@ -38,6 +38,16 @@ test('job shows a run by number or by id, with its steps', async () => {
   expect(JSON.parse((await daemon.cli('job', failed.id, '--json')).stdout)).toEqual(failed);
 });
 
+test('with one provider, a run or a repository can be named without it', async () => {
+  const printed = async (...words) => JSON.parse((await daemon.cli(...words, '--json')).stdout);
+  expect(await printed('job', 'acme/shop#1')).toEqual(failed);
+  expect(await printed('jobs', '--name', 'acme/shop')).toMatchObject([{ id: failed.id }]);
+  expect(await printed('jobs', '--name', 'acme/other')).toEqual([]);
+  expect(await printed('cache', 'list', 'acme/shop')).toEqual([]);
+  const { stderr } = await daemon.cli('cache', 'invalidate', 'acme/shop', '--all');
+  expect(stderr).toContain('no cache of git/acme/shop matches');
+});
+
 test.each([['job'], ['logs'], ['logs', '-f'], ['abort'], ['retry'], ['artifact']])(
   '%s of an unknown job is an error',
   async (...words) => {

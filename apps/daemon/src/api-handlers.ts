@@ -34,7 +34,7 @@ export function apiHandlers({ engine, life, status, reload, configPath }: Daemon
     stop: async ({ body, caller }) => ({ message: life.stop(body, caller) }),
     async jobs({ query: { state, name, number, before, limit }, reply }) {
       const states = state ? (state.split(/, ?/) as JobState[]) : undefined;
-      const filter = { states, name, number, before };
+      const filter = { states, name: name && operations.fullName(name), number, before };
       return limit
         ? jobs.list({ ...filter, limit })
         : reply.type('application/json').send(streamJobs(jobs, filter));

@@ -10,6 +10,7 @@ import {
   UserError,
 } from '@dymploy/core';
 import { judge, type Rule } from '@dymploy/policy';
+import { fullName } from './full-name.ts';
 import { isRehearsal } from './job-input.ts';
 
 export interface Push {
@@ -97,10 +98,9 @@ function decisionsOf({ policy, targets, build_secrets }: Explanation): Decision[
   return [policy, ...targets, ...build_secrets];
 }
 
-function repositoryIn({ webhooks }: Config, name: string): Repository {
-  const providers = Object.keys(webhooks);
-  const isShort = name.split('/').length === 2 && providers.length === 1;
-  const repository = parseRepositoryName(isShort ? `${providers[0]}/${name}` : name);
+function repositoryIn(config: Config, name: string): Repository {
+  const providers = Object.keys(config.webhooks);
+  const repository = parseRepositoryName(fullName(config, name));
   if (!repository) throw new UserError(`${JSON.stringify(name)} is not provider/owner/repo`);
   if (providers.includes(repository.provider)) return repository;
   const known = providers.join(', ') || 'none';

@@ -1,5 +1,6 @@
 import { type Job, messageOf, parseRepositoryName, type Repository, UserError } from '@dymploy/core';
 import { audit, type Caller } from '../audit.ts';
+import { fullName } from '../full-name.ts';
 import type { JobInput } from '../job-input.ts';
 import type { Parts } from '../parts.ts';
 
@@ -14,11 +15,9 @@ export async function findJobWithInput(parts: Parts, id: string): Promise<{ job:
   return { job, ...(input as JobInput) };
 }
 
-/** `provider/owner/repo`, or `owner/repo` when one provider is configured and the owner does not nest. */
 export function findRepository({ workshop }: Parts, name: string): Repository {
   const providers = [...workshop.wiring().forges.keys()];
-  const isShort = providers.length === 1 && name.split('/').length === 2;
-  const repository = parseRepositoryName(isShort ? `${providers[0]}/${name}` : name);
+  const repository = parseRepositoryName(fullName(workshop.wiring().config, name));
   if (repository && providers.includes(repository.provider)) return repository;
   throw new UserError(
     `${JSON.stringify(name)} is not provider/owner/repo with a configured provider (${providers.join(', ') || 'there is none'})`,
