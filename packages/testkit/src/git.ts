@@ -24,7 +24,7 @@ export function createRepository(bare = scratchFolder('bare')) {
   function commit(files: Record<string, string | Uint8Array> = {}, message = 'Change'): string {
     writeFiles(work, files);
     git(work, 'add', '--all');
-    git(work, 'commit', '--allow-empty', '--message', message);
+    git(work, 'commit', '--quiet', '--allow-empty', '--message', message);
     return git(work, 'rev-parse', 'HEAD');
   }
 
