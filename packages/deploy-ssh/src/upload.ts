@@ -82,15 +82,19 @@ async function pour({ input }: Shell, upload: Upload, verdict: Promise<unknown>)
   }
 }
 
-/** A chunk is valid until the next is asked for: one buffer serves the whole file. */
+/** A chunk is valid until the next is asked for: two buffers serve the whole file, one read while one is sent. */
 async function* chunksOf(content: Upload['content']): AsyncGenerator<Uint8Array> {
   if ('bytes' in content) return yield content.bytes;
   const file = await open(content.file);
   try {
-    const buffer = Buffer.allocUnsafe(MIB / 2);
-    for (;;) {
-      const { bytesRead } = await file.read(buffer, 0, buffer.length);
+    let spare = Buffer.allocUnsafe(MIB / 2);
+    for (let reading = file.read(Buffer.allocUnsafe(spare.length)); ; ) {
+      const { buffer, bytesRead } = await reading;
       if (bytesRead === 0) return;
+      reading = file.read(spare);
+      // Its failure is met above, unless the upload ends first.
+      reading.catch(() => {});
+      spare = buffer;
       yield buffer.subarray(0, bytesRead);
     }
   } finally {
