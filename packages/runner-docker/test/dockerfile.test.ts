@@ -72,13 +72,13 @@ function commonCases(FROM) {
   });
 
   test('is built without a network under network: none', async () => {
-    const { open, write } = await fixture();
+    const { build, open, write } = await fixture();
     await write(
       'Dockerfile',
-      `${FROM}RUN test -e /sys/class/net/eth0 && echo wired || echo alone # ${randomUUID()}`,
+      `${FROM}RUN (test -e /sys/class/net/eth0 && echo wired || echo alone) >/net # ${randomUUID()}`,
     );
-    expect((await open(['true'], DOCKERFILE)).stdout).toEqual(['wired']);
-    expect((await open(['true'], { ...DOCKERFILE, network: 'none' })).stdout).toEqual(['alone']);
+    expect((await build(['cat /net'], DOCKERFILE)).stdout).toEqual(['wired']);
+    expect((await build(['cat /net'], { ...DOCKERFILE, network: 'none' })).stdout).toEqual(['alone']);
     await write('Dockerfile', `${FROM}ADD http://127.0.0.1:1/file /`);
     await expect(open(['true'], { ...DOCKERFILE, network: 'none' })).rejects.toThrow(/ADD.*network: none/);
   });
