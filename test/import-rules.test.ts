@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { expect, test } from 'vitest';
@@ -17,7 +17,7 @@ function violations(files) {
     writeFiles(join(root, folder), { 'package.json': '{"exports": "./src/index.ts"}', 'src/index.ts': '' });
     symlinkSync(join(root, folder), join(root, 'node_modules/@dymploy', folder.split('/')[1]));
   }
-  cpSync('.dependency-cruiser.cjs', join(root, '.dependency-cruiser.cjs'));
+  symlinkSync(resolve('.dependency-cruiser.cjs'), join(root, '.dependency-cruiser.cjs'));
   const { status, stdout } = spawnSync(resolve('node_modules/.bin/depcruise'), ['packages', 'apps'], {
     cwd: root,
     encoding: 'utf8',
@@ -33,6 +33,11 @@ test('allowed imports pass', () => {
     'apps/cli/src/commands/serve.ts': "await import('@dymploy/daemon');",
   };
   expect(violations(files)).toEqual({ status: 0, rules: [] });
+});
+
+test('components are checked too', () => {
+  const files = { 'packages/dashboard/src/a.tsx': "import 'yaml'; export const a = <p />;" };
+  expect(violations(files).rules).toEqual(['library-has-one-owner']);
 });
 
 test.each([

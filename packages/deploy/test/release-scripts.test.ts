@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { findProgram, fromDebian } from '@dymploy/testkit/requirement';
+import { findProgram, fromDebian, isRoot } from '@dymploy/testkit/requirement';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import fc from 'fast-check';
@@ -17,7 +17,7 @@ import {
 
 const LONG = `${'deep/'.repeat(30)}é.txt`;
 
-function makeArchive() {
+function makeArchive(tools) {
   const files = {
     'app/index': 'page',
     [`app/${LONG}`]: 'far',
@@ -27,7 +27,8 @@ function makeArchive() {
   const root = writeFiles(scratchFolder(), files);
   writeFiles(root, { 'app/bin/run': '' }, 0o755);
   fs.symlinkSync('../index', join(root, 'app/bin/link'));
-  fs.chmodSync(join(root, 'app/locked'), 0o555);
+  // Only as root can busybox's tar fill a read-only folder.
+  if (tools === 'GNU' || isRoot) fs.chmodSync(join(root, 'app/locked'), 0o555);
   execFileSync('tar', ['--format=pax', '--mtime=2001-01-01', '-czf', 'app.tar.gz', 'app'], { cwd: root });
   return join(root, 'app.tar.gz');
 }
@@ -37,7 +38,7 @@ for (const tools of ['GNU', 'busybox']) {
     let PATH = process.env.PATH;
     let archive: string;
     beforeAll(() => {
-      archive = makeArchive();
+      archive = makeArchive(tools);
       if (tools === 'GNU') return;
       PATH = scratchFolder('busybox');
       execFileSync(findProgram('busybox') as string, ['--install', '-s', PATH]);

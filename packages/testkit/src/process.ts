@@ -5,8 +5,9 @@ import {
   type SpawnOptions,
   spawn,
 } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findProgram } from './requirement.ts';
 
@@ -52,10 +53,11 @@ export function output(program: string, args: string[], options: ExecFileOptions
   });
 }
 
+/** From below the range that the kernel hands out, where another test's connection could take it first. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = randomInt(11_000, 32_000);
+  const server = createServer().listen(port, '127.0.0.1');
+  if (!(await once(server, 'listening').catch(() => false))) return freePort();
   await once(server.close(), 'close');
   return port;
 }
