@@ -1,11 +1,14 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what is tested
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Job } from '@dymploy/core';
 import { dymploy, pseudoTerminal } from '@dymploy/testkit/cli';
 import { startDaemon, type TestDaemon } from '@dymploy/testkit/daemon';
+import { scratchFolder } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { project } from './fixtures.ts';
+import { inBackground, project } from './fixtures.ts';
 
 const NOISY = String.raw`printf '\033]0;title\007\033[2J\033[31mred\n10%%\r99%%\r\n'; echo page > page`;
 const BRANCH = '日本\u009b2J\u202e語';
@@ -67,7 +70,9 @@ suiteNeeding([pseudoTerminal], 'in a terminal', () => {
   });
 
   test("a followed job's progress shows in a terminal only", async () => {
-    const script = 'head -c 30000000 /dev/urandom > blob';
+    const gate = join(scratchFolder(), 'gate');
+    // Progress is not replayed, so packing waits until the command is seen to follow.
+    const script = `echo waiting; until [ -e ${gate} ]; do sleep 0.02; done; head -c 30000000 /dev/urandom > blob`;
     const args = [
       'queue',
       project(daemon, 'big', script, { artifact: { paths: ['blob'] } }).name,
@@ -75,7 +80,11 @@ suiteNeeding([pseudoTerminal], 'in a terminal', () => {
       'main',
       '-f',
     ];
-    expect(await shown(args)).toMatch(/\r\x1b\[Kpack.*MiB/i);
+    const following = inBackground([...args, '--socket', daemon.socket], { terminal: true });
+    await following.printed('waiting');
+    writeFileSync(gate, '');
+    await following.printed('job finished');
+    expect(following.output()).toMatch(/\r\x1b\[Kpack[^\r\n]*\d (B|KiB|MiB)/i);
     const piped = await daemon.cli(...args);
     expect(piped.stdout + piped.stderr).not.toContain('\x1b');
   });
