@@ -1,10 +1,9 @@
 // The daemon's folder for a cache stays almost empty here, and stands for one volume claim. So whatever
 // retires the folder (a changed key, age, `dymploy cache clear`) retires the claim at the next prune.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, writeFileAtomic } from '@dymploy/core';
+import { ignoreMissing, sha256Of, writeFileAtomic } from '@dymploy/core';
 import type { Build } from '@dymploy/runner-contract';
 import type { V1PersistentVolumeClaim, V1PersistentVolumeClaimList } from '@kubernetes/client-node';
 import { type Cluster, ignoreStatus } from './cluster.ts';
@@ -72,7 +71,7 @@ async function listClaims(cluster: Cluster, { instance }: Settings, signal?: Abo
 }
 
 function claimName({ instance }: Settings, folder: string): string {
-  return `dymploy-cache-${createHash('sha256').update(`${instance} ${folder}`).digest('hex').slice(0, 32)}`;
+  return `dymploy-cache-${sha256Of(`${instance} ${folder}`).slice(0, 32)}`;
 }
 
 function readMark(folder: string): Promise<string | undefined> {

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { ControlPlaneConfig } from '@dymploy/config';
-import { type Repository, type Revision, splitRef } from '@dymploy/core';
+import { type Repository, type Revision, sha256Of, splitRef } from '@dymploy/core';
 
 /** A list that Dymmer left out is `null`, and has another digest than an empty one. */
 export interface Application {
@@ -63,5 +62,5 @@ export function listsInstallation({ repository }: Application, { installation }:
 }
 
 function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return sha256Of(text);
 }
