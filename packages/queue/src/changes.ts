@@ -2,7 +2,7 @@ import { isFinished, type Job, runName, UserError } from '@dymploy/core';
 import type { Write } from '@dymploy/store';
 import type { ActiveJobs } from './active-jobs.ts';
 import type { NewJob, QueueOptions } from './contract.ts';
-import { type JobTable, newJobId, now, originKey, type StoredJob } from './job-table.ts';
+import { type JobTable, newJobId, now, type StoredJob } from './job-table.ts';
 import { jobNotFound, QueueRefusal } from './refusal.ts';
 
 export type Changes = ReturnType<typeof createChanges>;
@@ -41,9 +41,7 @@ export function createChanges<Input>(
     else if (settings.on_busy === 'reject') refuseIfBusy(table.rivalsOf(write, job, 1)[0]?.job);
     // A retry is of an older commit, so it must not take the place of a push.
     else if (settings.on_busy === 'coalesce' && !job.retryOf && !job.distinct) {
-      displaced = table
-        .rivalsOf(write, job)
-        .filter((rival) => waits(rival) && !rival.ticket.urgent && ownerOf(rival.job) === ownerOf(job));
+      displaced = table.rivalsOf(write, job).filter((rival) => waits(rival) && !rival.ticket.urgent);
     }
     if (!job.urgent && !displaced.some(waits) && active.counts.queued + arriving >= settings.max_pending) {
       const limit = `queue.max_pending is ${settings.max_pending}`;
@@ -98,11 +96,6 @@ function refuseIfBusy(rival: Job | undefined): void {
   if (!rival) return;
   const cause = `${runName(rival)} is ${rival.state} for ${rival.ref} and queue.on_busy is reject`;
   throw new QueueRefusal('busy', `${cause}: wait for it, or abort it`);
-}
-
-/** A job of another application, or of none, may deploy elsewhere, and is not this one's to end. */
-function ownerOf({ origin }: Pick<Job, 'origin'>): string | undefined {
-  return origin && originKey(origin);
 }
 
 function waits({ job }: { job: Job }): boolean {

@@ -42,7 +42,7 @@ export function createJobTable<Input>({ store, recordChange }: QueueOptions<Inpu
 
   return {
     find: (write: Write, id: string) => byId(write, { id }).map(parseRow<Input>)[0],
-    /** The waiting and running jobs of the same name, ref and kind. */
+    /** The waiting and running jobs of the same name, ref, kind and application. */
     rivalsOf: (write: Write, job: NewJob<Input>, limit = -1) =>
       byRival(write, { key: rivalKey(job), limit }).map(parseRow<Input>),
 
@@ -100,6 +100,7 @@ export function now(): string {
   return new Date().toISOString();
 }
 
-function rivalKey({ name, ref, kind }: Pick<Job, 'name' | 'ref' | 'kind'>): string {
-  return `${name.toLowerCase()} ${kind} ${ref}`;
+/** A job of another application, or of none, may deploy elsewhere: it neither blocks this one nor gives way. */
+function rivalKey({ name, ref, kind, origin }: Pick<Job, 'name' | 'ref' | 'kind' | 'origin'>): string {
+  return `${name.toLowerCase()} ${kind} ${ref}${origin ? ` ${originKey(origin)}` : ''}`;
 }

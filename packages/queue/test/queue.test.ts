@@ -69,17 +69,26 @@ test('a retry does not take the place of a waiting push', async () => {
   expect(queue.counts().queued).toBe(2);
 });
 
+const SHOP = { source: 's', app: 'shop', owner: 'o', project: 'p' };
+const ORIGINS = [undefined, SHOP, { ...SHOP, app: 'other' }, { ...SHOP, owner: 'next' }];
+
 test('coalesce replaces only a job of the same application, or a local one by a local one', async () => {
   const { queue } = await openTestQueue({ settings: { on_busy: 'coalesce' } });
-  const shop = { source: 's', app: 'shop', owner: 'o', project: 'p' };
-  const origins = [undefined, shop, { ...shop, app: 'other' }, { ...shop, owner: 'next' }];
   const jobs = [];
-  for (const origin of [...origins, ...origins]) jobs.push(await queue.enqueue(wanted('shop', { origin })));
+  for (const origin of [...ORIGINS, ...ORIGINS]) jobs.push(await queue.enqueue(wanted('shop', { origin })));
   const reasons = (await queue.list({})).map(({ stop_reason }) => stop_reason).reverse();
   expect(reasons).toEqual([
-    ...jobs.slice(origins.length).map(({ id }) => `superseded by ${id}`),
-    ...origins.map(() => undefined),
+    ...jobs.slice(ORIGINS.length).map(({ id }) => `superseded by ${id}`),
+    ...ORIGINS.map(() => undefined),
   ]);
+});
+
+test('reject refuses only for a job of the same application, or a local one for a local one', async () => {
+  const { queue } = await openTestQueue({ settings: { on_busy: 'reject' } });
+  for (const origin of ORIGINS) await queue.enqueue(wanted('shop', { origin }));
+  for (const [index, origin] of ORIGINS.entries()) {
+    await expect(queue.enqueue(wanted('shop', { origin }))).rejects.toThrow(`#${index + 1} is queued`);
+  }
 });
 
 test('order survives a clock that is set back, and a restart', async () => {

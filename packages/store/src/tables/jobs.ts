@@ -11,7 +11,7 @@ export interface JobTables {
     number: number;
     state: JobState;
     urgent: 0 | 1;
-    /** Name, ref and kind, for as long as the job waits or runs. */
+    /** Name, ref, kind and application, for as long as the job waits or runs. */
     rival_key: string | null;
     origin_key: string | null;
     origin_request: string | null;
