@@ -10,7 +10,7 @@ import { suiteNeeding } from '@dymploy/testkit/suite';
 import { expect, test } from 'vitest';
 
 /** Two applications on one repository: `live` deploys main to production, and `preview` next to staging. */
-async function setUp({ production = {} } = {}) {
+async function setUp({ production = {}, queue = {} } = {}) {
   const sshd = await forThisTest(startSshd());
   const { host, port, user, key_file, known_hosts } = sshd.settings;
   const app = (id, branch, name) => ({
@@ -26,6 +26,7 @@ async function setUp({ production = {} } = {}) {
   const daemon = await scenario({
     config: {
       runner: { kind: 'docker' },
+      queue,
       webhooks: { git: { poll_interval: '0s' } },
       targets: { production: { ...target, ...production }, staging: target },
       control_plane: { ...dymmer.settings, ssh_keys: { key: key_file }, known_hosts: { hosts: known_hosts } },
@@ -156,6 +157,30 @@ suiteNeeding([DOCKER, SSHD], 'the control plane', () => {
     expect(local.map(({ origin }) => origin)).toEqual([undefined, undefined, undefined]);
     expect((await dymmer.command('history', 'live')).data.jobs).toHaveLength(2);
   });
+
+  test.each(['reject', 'coalesce'])(
+    'two applications on one branch both get a push, with on_busy: %s',
+    async (on_busy) => {
+      const { dymmer, daemon, definitions, accept, files, live } = await setUp({ queue: { on_busy } });
+      const [first, second] = definitions;
+      await dymmer.define([first, { ...second, repository: first.repository }]);
+      await accept('live', 'preview');
+      // Both ask for the commit before its webhook comes.
+      const commit = daemon.repository('shop', { hook: false }).push(files('1', ['staging', 'production']));
+      const request = { ref: 'refs/heads/main', request_id: 'request-1' };
+      const asked = await Promise.all(
+        ['live', 'preview'].map((app) => dymmer.command('enqueue', app, request)),
+      );
+      expect(asked.map(({ data }) => data?.commit)).toEqual([commit, commit]);
+
+      const push = { repository: 'acme/shop', ref: request.ref, commit };
+      expect([await daemon.post(push), await daemon.post(push)]).toEqual(['202 accepted', '200 duplicate']);
+      const jobs = await daemon.client.jobs();
+      expect(jobs.map(({ origin }) => origin?.app)).toEqual([undefined, 'preview', 'live']);
+      expect((await daemon.ended(jobs[0])).state).toBe('succeeded');
+      expect([live('staging'), live('production')]).toEqual(['1', '1']);
+    },
+  );
 
   test('asks before it accepts, needs no daemon, and a revocation stops pushes from deploying', async () => {
     const { dymmer, daemon, apps, files, live } = await setUp();

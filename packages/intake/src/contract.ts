@@ -12,7 +12,10 @@ export interface Intake<Input> {
   defer(delivery: Delivery): Promise<void>;
   /** The policy (`forbidden`), then the queue's rules. No tip check, and the ref's memory stays as it is. */
   admit(revision: Revision, job: NewJob<Input>): Promise<Job>;
-  /** Resolves a short or full ref and admits it as one step. A build becomes the ref's last admitted commit. */
+  /**
+   * Resolves a short or full ref and admits it as one step. A build becomes the ref's last admitted commit,
+   * unless it is an application's and the ref's pushes are not.
+   */
   admitRef(
     repository: Repository,
     ref: string,

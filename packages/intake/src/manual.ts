@@ -50,8 +50,11 @@ export function createManualAdmission<Input>(
           if (!commit) return undefined;
           const revision = { ...repository, ref, commit };
           requireAllowed(admission.rules(), revision);
-          const stored = queue.enqueue(await makeJob(revision), async (write) => {
-            if (build) memory.admit(write, revision);
+          const wanted = await makeJob(revision);
+          const isThePush = build && (await standsForPush(admission, revision, wanted));
+          const stored = queue.enqueue(wanted, async (write) => {
+            if (isThePush) memory.admit(write, revision);
+            else if (build) memory.know(write, revision);
           });
           turn.pass();
           return stored;
@@ -63,6 +66,15 @@ export function createManualAdmission<Input>(
       throw new UserError(`${name} has no branch or tag ${JSON.stringify(shortOrFull)}`);
     },
   };
+}
+
+/** An application's job reaches its own targets alone, so a push that it shares with another is still to build. */
+async function standsForPush<Input>(
+  { buildJob }: Admission<Input>,
+  revision: Revision,
+  { origin }: NewJob<Input>,
+): Promise<boolean> {
+  return !origin || (await buildJob(revision)).origin?.app === origin.app;
 }
 
 /** A short name is a branch before it is a tag. */
