@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, readdir } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, removeTree, UserError } from '@dymploy/core';
+import { removeTree, subfolders, UserError } from '@dymploy/core';
 import type { BackendOptions, Build, BuildBackend, BuildSession } from '@dymploy/runner-contract';
 import { linkCaches } from './caches.ts';
+import { endMarked, markOf } from './marks.ts';
 import { runProcessGroup, SHELL } from './process-group.ts';
+
+const STEPS = 'steps';
 
 /** Runs steps as plain processes of this user. Only for code that may do all that this user can. */
 export function createHostBackend({ stateDir, stopGrace }: BackendOptions): BuildBackend {
@@ -24,10 +27,13 @@ export function createHostBackend({ stateDir, stopGrace }: BackendOptions): Buil
     removals.add(removal);
   }
 
-  /** Processes die with the daemon, so a crash leaves only folders. */
+  /** A step's group dies with the daemon, so a crash leaves folders, and the processes that left a group. */
   async function sweep(): Promise<void> {
-    for (const jobId of (await readdir(jobs).catch(ignoreMissing)) ?? []) {
-      if (!open.has(jobId)) discard(jobId);
+    for (const jobId of await subfolders(jobs)) {
+      if (open.has(jobId)) continue;
+      const steps = join(jobs, jobId, STEPS);
+      await endMarked((await subfolders(steps)).map((step) => markOf(join(steps, step))));
+      discard(jobId);
     }
     await Promise.all(removals);
   }
@@ -85,7 +91,7 @@ function createSession(
     run(index, reporter, signal) {
       const run = runProcessGroup({
         ...surroundings(index),
-        pipePrefix: join(folder, `step-${index}`),
+        folder: join(folder, STEPS, String(index)),
         reporter,
         stop: signal,
         kill: closing.signal,

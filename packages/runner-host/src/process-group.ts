@@ -4,16 +4,18 @@ import { closeSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SECOND, UserError } from '@dymploy/core';
 import type { Output, Reporter } from '@dymploy/runner-contract';
+import { endMarked, markOf } from './marks.ts';
 import { openPipes } from './pipes.ts';
 
 export const SHELL = '/bin/sh';
 
-/** How long output may stay open after the group has ended, held by a process that left the group. */
+/** How long output may stay open after the group has ended, held by a process that could not be ended. */
 const DRAIN = SECOND;
 
 /**
@@ -21,13 +23,15 @@ const DRAIN = SECOND;
  * So no process id is ever stored, and none that was reused can be hit.
  */
 const GUARDED = `(trap '' TERM INT HUP QUIT; (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 &)
+${process.platform === 'linux' ? 'ulimit -S -m "$2"' : ''}
 exec ${SHELL} -ec "$1" sh 3<&-`;
 
 interface Step {
   script: string;
   cwd: string;
   env: Record<string, string>;
-  pipePrefix: string;
+  /** The step's own: holds its pipes, and gives its mark. */
+  folder: string;
   reporter: Reporter;
   /** Sends TERM, and KILL after `stopGrace`. */
   stop: AbortSignal;
@@ -35,17 +39,18 @@ interface Step {
   stopGrace: number;
 }
 
-/** Resolves to the script's exit code once its whole process group has ended. */
+/** Resolves to the script's exit code once all that it started has ended. */
 export async function runProcessGroup(step: Step): Promise<number> {
-  const { cwd, env, reporter, stop, kill } = step;
+  const { cwd, env, folder, reporter, stop, kill } = step;
   stop.throwIfAborted();
   kill.throwIfAborted();
   await mkdir(cwd, { recursive: true }).catch((error) => {
     throw new UserError(`cannot use the step's workdir: ${messageOf(error)}`);
   });
-  const pipes = await openPipes([`${step.pipePrefix}.out`, `${step.pipePrefix}.err`]);
+  await mkdir(folder, { recursive: true });
+  const pipes = await openPipes([join(folder, 'out'), join(folder, 'err')]);
   const [out, err] = pipes;
-  const child = spawn(SHELL, ['-c', GUARDED, 'sh', step.script], {
+  const child = spawn(SHELL, ['-c', GUARDED, 'sh', step.script, String(markOf(folder))], {
     cwd,
     env,
     detached: true,
@@ -62,6 +67,8 @@ export async function runProcessGroup(step: Step): Promise<number> {
     return await exitCode(child, step);
   } finally {
     guard.end();
+    for (const pid of await endMarked([markOf(folder)]))
+      reporter.log(`process ${pid} of this step lives on: it is another user's, or cannot be killed`);
     const drained = sleep(DRAIN, undefined, { ref: false }).then(() => nextTurn());
     await Promise.all(ends.map((end) => end(drained)));
   }

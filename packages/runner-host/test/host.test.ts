@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createFixture } from '@dymploy/runner-contract/conformance';
 import { backendProcess } from '@dymploy/testkit/backend-process';
 import { startProcess, until } from '@dymploy/testkit/process';
-import { scratchFolder } from '@dymploy/testkit/scratch';
+import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { expect, onTestFinished, test } from 'vitest';
 import { createHostBackend } from '../src/index.ts';
 
@@ -31,15 +32,54 @@ test('reports a step that a signal ended, and lets a step wait for its own child
   expect((await build(['sleep 0.1 & wait', 'kill -s KILL $$'])).code).toBe(137);
 });
 
-test('does not wait for output that a process outside the group holds open', async () => {
+const onLinux = test.runIf(process.platform === 'linux');
+
+/** Starts a process in a session of its own that has no parent, variables or descriptors of the step. */
+const stray = (
+  name,
+) => `(env -i setsid sh -c 'cd /; echo $$ >"$0"; exec sleep 600' "$PWD/${name}" >/dev/null 2>&1 &)
+  until [ -s ${name} ]; do sleep 0.01; done`;
+const pidIn = (workspace, name) => readFileSync(join(workspace, name), 'utf8').trim();
+
+onLinux('a process that left its group ends with its step, and no other does', async () => {
+  const [mine, other] = [await fixture(), await fixture()];
+  const waiting = (name) => `${stray(name)}; touch ${name}.ready; until [ -e go ]; do sleep 0.02; done`;
+  const otherJob = other.build([waiting('other')]);
+  const { session, run } = await mine.open([waiting('sibling'), stray('own')]);
+  const sibling = run(0);
+  const ready = [join(mine.workspace, 'sibling.ready'), join(other.workspace, 'other.ready')];
+  await until('the others', () => ready.every((path) => existsSync(path)));
+
+  expect(await run(1)).toBe(0);
+  await mine.backend.prune();
+  const pids = [
+    pidIn(mine.workspace, 'own'),
+    pidIn(mine.workspace, 'sibling'),
+    pidIn(other.workspace, 'other'),
+  ];
+  expect(await Promise.all(pids.map(isRunning))).toEqual([false, true, true]);
+  writeFiles(other.workspace, { go: '' });
+  await Promise.all([otherJob, session.close(), sibling]);
+  expect(await Promise.all(pids.map(isRunning))).toEqual([false, false, false]);
+});
+
+onLinux('a process that keeps passing its work to a child ends with its step', async () => {
   const { build, workspace } = await fixture();
-  const leave = `const child = child_process.spawn('sleep', ['600'], { detached: true, stdio: 'inherit' });
-    fs.writeFileSync('pid', String(child.pid)); child.unref()`;
-  const { code } = await build([
-    { script: '"$NODE" -e "$CODE"', env: { NODE: process.execPath, CODE: leave } },
-  ]);
-  process.kill(Number(readFileSync(join(workspace, 'pid'), 'utf8')));
-  expect(code).toBe(0);
+  writeFiles(workspace, { hop: 'echo >>hops; [ "$1" -gt 5000 ] || sh hop $(($1 + 1)) &' });
+  await build(['setsid sh hop 0; until [ -s hops ]; do :; done']);
+  const hops = readFileSync(join(workspace, 'hops'), 'utf8');
+  await sleep(100);
+  expect(readFileSync(join(workspace, 'hops'), 'utf8').length).toBe(hops.length);
+});
+
+onLinux("reap ends what left the group of a killed daemon's step", async () => {
+  const { describe, options, backend, workspace } = await fixture();
+  const build = describe([`${stray('pid')}; echo started; sleep 600`]);
+  const daemon = startProcess(process.execPath, backendProcess(FACTORY, options, build));
+  await until('the step', () => daemon.output().includes('started'));
+  await daemon.stop('SIGKILL');
+  await backend.reap();
+  expect(await isRunning(pidIn(workspace, 'pid'))).toBe(false);
 });
 
 test('keeps a cache below /tmp in HOME, and names one that it cannot keep', async () => {
