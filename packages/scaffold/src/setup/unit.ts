@@ -15,9 +15,8 @@ export interface Service {
 }
 
 export function unitText({ command, configPath, dataDir, user, engineGroup }: Service): string {
-  const start = [...command, 'serve', '--config', configPath].map((text) =>
-    word(text).replaceAll('$', '$$$$'),
-  );
+  const line = (verb: string) =>
+    [...command, verb, '--config', configPath].map((text) => word(text).replaceAll('$', '$$$$')).join(' ');
   const usesTmp = [...command, configPath, dataDir].some((path) => /^(\/var)?\/tmp\//.test(path));
   return fileText(
     `[Unit]
@@ -28,8 +27,9 @@ After=network-online.target docker.service
 
 [Service]
 Type=exec
-ExecStart=${start.join(' ')}
-ExecReload=/bin/kill -HUP $MAINPID
+ExecStart=${line('serve')}
+# Unlike SIGHUP, this fails when the daemon refuses the configuration.
+ExecReload=${line('reload')}
 Restart=on-failure
 RestartSec=5s
 # For DOCKER_HOST and the like. \`dymploy doctor\` reads it too.
@@ -67,7 +67,6 @@ ProtectHostname=yes
 ProtectKernelLogs=yes
 ProtectKernelModules=yes
 ProtectKernelTunables=yes
-ProtectProc=invisible
 RestrictAddressFamilies=AF_UNIX AF_INET AF_INET6 AF_NETLINK
 RestrictNamespaces=yes
 RestrictRealtime=yes
@@ -76,6 +75,7 @@ SystemCallArchitectures=native
 SystemCallFilter=@system-service @pkey
 SystemCallErrorNumber=EPERM
 # No MemoryDenyWriteExecute: Node compiles code as it runs.
+# No ProtectProc: it would hide what a step of the host runner leaves behind, such as an ssh-agent.
 
 [Install]
 WantedBy=multi-user.target`,
