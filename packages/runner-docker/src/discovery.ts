@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ignoreMissing, messageOf, sha256Of, UserError } from '@dymploy/core';
 
-const SYSTEM_SOCKET = '/var/run/docker.sock';
+export const SYSTEM_SOCKET = '/var/run/docker.sock';
 
 export interface EngineAddress {
   /** As `DOCKER_HOST` would have it. */
