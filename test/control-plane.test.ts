@@ -242,3 +242,18 @@ test("the daemon does not start over another program's controlplane.db", async (
   await expect(daemon.restart()).rejects.toThrow(`${path} is not a database of this dymploy`);
   expect(readFileSync(path, 'utf8')).toBe('not ours');
 });
+
+test('doctor names an application that does not fit, and a daemon whose link is down', async () => {
+  const repository = { provider: 'git', owner: 'acme', name: 'shop' };
+  const dymmer = await forThisTest(startDymmer([{ id: 'live', project_id: 'p', owner_id: 'o', repository }]));
+  const daemon = await scenario({ config: { runner: { kind: 'host' }, control_plane: dymmer.settings } });
+  const doctor = async () => (await dymploy(['doctor', '--config', daemon.configPath])).stdout;
+  await until('the link', async () => (await daemon.client.status()).control_plane.connected);
+  expect(await doctor()).toMatch(
+    /ok +control plane: .* accepts the token\nwarning +control plane: live: .*runner.kind/,
+  );
+
+  daemon.writeConfig({ control_plane: { ...dymmer.settings, builder_id: 'another' } });
+  await daemon.restart();
+  expect(await doctor()).toMatch(/failed +control plane: .* the daemon is not connected\n.*builder_id/);
+});

@@ -4,9 +4,10 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { dymploy } from '@dymploy/testkit/cli';
 import { DOCKER } from '@dymploy/testkit/docker';
+import { startDymmer } from '@dymploy/testkit/dymmer';
 import { GITEA, startGitea } from '@dymploy/testkit/gitea';
 import { freePort } from '@dymploy/testkit/process';
-import { findProgram } from '@dymploy/testkit/requirement';
+import { findProgram, fromDebian } from '@dymploy/testkit/requirement';
 import { GARAGE, startGarage } from '@dymploy/testkit/s3';
 import { allowAll, forThisTest } from '@dymploy/testkit/scenario';
 import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
@@ -68,6 +69,35 @@ test('every bad file is named, and a port that another program has', async () =>
   expect(about('api.token_file')).toContain('fewer than 32');
   expect(about('build_secrets.npm.file')).toContain('no such file');
   expect(about('daemon')).toMatch(/^failed: .*another program/);
+});
+
+test('a git that the daemon would refuse fails, and a missing git-lfs is a warning', async () => {
+  const folder = writeFiles(scratchFolder(), {
+    git: '#!/bin/sh\n[ "$1" = version ] && echo git version 2.20.1',
+  });
+  chmodSync(join(folder, 'git'), 0o755);
+  const about = await doctor(
+    { webhooks: {}, policy: [] },
+    { env: { PATH: `${folder}:${process.env.PATH}` } },
+  );
+  expect(about('git')).toMatch(/^failed: .*2\.32 or later/);
+  expect(about('git-lfs')).toMatch(/^warning: .* => install git-lfs/);
+});
+
+suiteNeeding([fromDebian(['git-lfs'], ['git-lfs'])], 'git-lfs', () => {
+  test('is found', async () => expect((await doctor({}))('git-lfs')).toBe('ok: is installed'));
+});
+
+test("Dymmer's certificate and token are tried, without joining", async () => {
+  const dymmer = await forThisTest(startDymmer());
+  const link = async (changes) =>
+    (await doctor({ control_plane: { ...dymmer.settings, ...changes } }))('control plane');
+  expect(await link({})).toMatch(/^ok: wss:.* accepts the token\nok: 0 applications/);
+  expect(await link({ token_file: secretFile('x'.repeat(43)) })).toMatch(
+    /^failed: .*401 => put the builder's current token/,
+  );
+  expect(await link({ ca_file: undefined })).toMatch(/^failed: .*certificate.* => .*ca_file/);
+  expect(dymmer.received).toEqual([]);
 });
 
 suiteNeeding([DOCKER, SSHD, GARAGE], 'targets', () => {

@@ -1,11 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { loadConfig } from '@dymploy/config';
+import { sha256Of } from '@dymploy/core';
+import { findEngine } from '@dymploy/engine/server-tools';
+import { unitText } from '@dymploy/scaffold';
 import { dymploy, pseudoTerminal } from '@dymploy/testkit/cli';
 import { freePort } from '@dymploy/testkit/process';
+import { scenario } from '@dymploy/testkit/scenario';
 import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
 import { SSHD, type Sshd, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
@@ -26,7 +31,7 @@ function server() {
     words,
     place,
     run: (line) => dymploy(words(line)),
-    setUp: (flags = `${GITEA} ${PUBLIC}`) => dymploy(words(`setup ${flags} ${place}`)),
+    setUp: (flags = `${GITEA} ${PUBLIC}`, env = {}) => dymploy(words(`setup ${flags} ${place}`), { env }),
     config: () => loadConfig(configPath),
     files: () => readdirSync(folder, { recursive: true }).sort(),
   };
@@ -98,6 +103,69 @@ test('setup overwrites nothing, and undoes its work if the result does not load'
   expect(await setUp()).toMatchObject(refusal('gitea-webhook-secret already exists'));
   writeFiles(folder, { 'config.yaml': '' });
   expect(await setUp()).toMatchObject(refusal('config.yaml already exists'));
+});
+
+const REMOTE = 'tcp://127.0.0.1:2376';
+const CONTEXT = sha256Of('remote');
+
+test.each([
+  [
+    'DOCKER_CERT_PATH',
+    (home) => ({ DOCKER_HOST: REMOTE, DOCKER_TLS_VERIFY: '1', DOCKER_CERT_PATH: `${home}/certs` }),
+    'certs',
+  ],
+  ['DOCKER_TLS_VERIFY', () => ({ DOCKER_HOST: REMOTE, DOCKER_TLS_VERIFY: '1' }), '.docker'],
+  ['DOCKER_CONTEXT', () => ({ DOCKER_CONTEXT: 'remote' }), `.docker/contexts/tls/${CONTEXT}/docker`],
+])(
+  'the service reaches the engine of %s with nothing from the home of who set it up',
+  async (_, env, certificates) => {
+    const { setUp, folder } = server();
+    const HOME = writeFiles(scratchFolder('home'), {
+      [`.docker/contexts/meta/${CONTEXT}/meta.json`]: JSON.stringify({
+        Endpoints: { docker: { Host: REMOTE } },
+      }),
+      ...Object.fromEntries(['ca', 'cert', 'key'].map((name) => [`${certificates}/${name}.pem`, name])),
+    });
+    const { status, stderr } = await setUp(undefined, {
+      HOME,
+      DOCKER_HOST: '',
+      DOCKER_CONFIG: '',
+      ...env(HOME),
+    });
+    expect(status, stderr).toBe(0);
+    rmSync(HOME, { recursive: true });
+    const { url, tls } = await findEngine(parseEnv(readFileSync(join(folder, 'environment'), 'utf8')));
+    expect([url, ...Object.values(tls).map(String)]).toEqual([REMOTE, 'ca', 'cert', 'key']);
+    expect(statSync(join(folder, 'secrets/docker/key.pem')).mode & 0o777).toBe(0o600);
+  },
+);
+
+test('an environment file that is there is kept if it chooses an engine, and is not passed over otherwise', async () => {
+  const { setUp, folder } = server();
+  writeFiles(folder, { environment: 'TZ=UTC\n' });
+  expect(await setUp(undefined, { DOCKER_HOST: REMOTE })).toMatchObject(
+    refusal('environment already exists'),
+  );
+  writeFiles(folder, { environment: 'DOCKER_CONTEXT=own\n' });
+  expect((await setUp(undefined, { DOCKER_HOST: REMOTE })).status).toBe(0);
+});
+
+test("the unit's reload fails with the reason when the daemon refuses, and passes otherwise", async () => {
+  const daemon = await scenario();
+  const unit = unitText({
+    command: ['dymploy'],
+    configPath: daemon.configPath,
+    dataDir: '/data',
+    user: 'ci',
+  });
+  const [program, ...words] = /^ExecReload=(.*)$/m.exec(unit)[1].split(' ');
+  expect(program).toBe('dymploy');
+  expect((await dymploy(words)).stdout).toContain('configuration reloaded');
+  chmodSync(loadConfig(daemon.configPath).webhooks.git.secret_file, 0o644);
+  expect(await dymploy(words)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/the old configuration stays: .*chmod/),
+  });
 });
 
 suiteNeeding([SSHD, pseudoTerminal], 'with an SSH server', () => {

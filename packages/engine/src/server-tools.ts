@@ -1,4 +1,4 @@
 // What preparing a server needs of the transports and runners.
 export { generateKey, scanHostKey } from '@dymploy/deploy-ssh';
-export { findEngine } from '@dymploy/runner-docker';
+export { type EngineAddress, findEngine, SYSTEM_SOCKET } from '@dymploy/runner-docker';
 export { type Account, daemonAccount, ENVIRONMENT_FILE, findAccount, ownAccount } from './doctor/account.ts';

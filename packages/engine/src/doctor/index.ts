@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { type Config, loadConfig, parseConfig } from '@dymploy/config';
 import { counted, SECOND } from '@dymploy/core';
+import { checkControlPlane } from './control-plane.ts';
 import { checkFiles, checkNotifications } from './files.ts';
 import { type Finding, failed, ok, skipped, warning, withTimeLimit } from './finding.ts';
 import { checkForges } from './forges.ts';
@@ -40,6 +41,7 @@ export async function diagnose({ configPath, user, timeLimit }: DoctorOptions): 
             checkData(config, examination),
             checkDaemon(config, examination),
             checkNotifications(config, examination),
+            checkControlPlane(config, examination),
             checkForges(config, examination),
             checkTargets(config, examination),
           ]

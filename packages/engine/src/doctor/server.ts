@@ -4,6 +4,7 @@ import { access, mkdtemp, stat, statfs } from 'node:fs/promises';
 import { connect, type NetConnectOpts } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { requireGit } from '@dymploy/checkout';
 import type { Config } from '@dymploy/config';
 import { formatBytes, GIB, hasErrorCode, messageOf, removeTree, runProgram, shellQuote } from '@dymploy/core';
 import { chooseRunner } from '../backends.ts';
@@ -14,11 +15,22 @@ const TOO_LITTLE_SPACE = GIB;
 const LITTLE_SPACE = 5 * GIB;
 const TOO_FEW_INODES = 10_000;
 
-export function checkGit(examination: Examination): Promise<Finding> {
-  return attempt('git', examination, 'install git, in a folder on the PATH', async () => {
-    await runProgram('git', ['--version'], examination.signal);
-    return 'is installed';
-  });
+export function checkGit(examination: Examination): Promise<Finding[]> {
+  const installLfs = 'install git-lfs, if a repository has LFS files';
+  return Promise.all([
+    attempt(
+      'git',
+      examination,
+      'install or upgrade git, in a folder on the PATH',
+      async () => `${await requireGit()} is installed`,
+    ),
+    attempt('git-lfs', examination, installLfs, () =>
+      runProgram('git', ['lfs', 'version'], examination.signal).then(
+        () => 'is installed',
+        () => warning('git-lfs', 'does not run, so a commit with LFS files cannot be built', installLfs),
+      ),
+    ),
+  ]);
 }
 
 export function checkRunner(config: Config, examination: Examination): Promise<Finding> {

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import { loadConfig } from '@dymploy/config';
-import { ENVIRONMENT_FILE } from '@dymploy/engine/server-tools';
+import { findEngine } from '@dymploy/engine/server-tools';
 import type { Instructions } from '../instructions.ts';
 import type { Prompts } from '../interview.ts';
-import { allOrNothing, exists, type NewFile, refuseExisting } from '../new-files.ts';
+import { allOrNothing, type NewFile, refuseExisting } from '../new-files.ts';
 import { prepareSshAccess } from '../ssh-access.ts';
 import { configText } from './config-text.ts';
+import { engineFiles } from './engine-files.ts';
 import { planInstallation } from './installation.ts';
 import { nextSteps } from './next-steps.ts';
 import { askAboutServer, isSsh, type SetupFlags } from './questions.ts';
@@ -27,7 +28,8 @@ export async function setUpServer(request: {
   const installation = planInstallation(resolve(request.configPath), flags);
   const { configPath, dataDir, unitPath, user } = installation;
   const folder = dirname(configPath);
-  const engineGroup = await findEngineGroup();
+  const engine = await findEngine();
+  const engineGroup = findEngineGroup(engine);
   const answers = await askAboutServer(flags, prompts);
   const { kind, url, token, app, dashboard } = answers;
   const access = isSsh(url)
@@ -62,7 +64,7 @@ export async function setUpServer(request: {
       ...secrets.map((file) => ({ ...file, privateTo: account })),
       ...(access?.files(account) ?? []),
       ...(unitPath ? [{ path: unitPath, text: unitText(service) }] : []),
-      ...engineVariables(join(folder, ENVIRONMENT_FILE)),
+      ...engineFiles(engine, folder, account),
       { path: configPath, text: configText(answers, { dataDir, socket, forgeFiles, apiToken }) },
     ];
     refuseExisting(
@@ -99,12 +101,4 @@ function newSecret(): string {
 function addressOf(url: string) {
   const { hostname, port } = new URL(url);
   return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 22) };
-}
-
-/** The service does not inherit the variables that chose the engine here. */
-function engineVariables(path: string): NewFile[] {
-  const text = ['DOCKER_HOST', 'DOCKER_TLS_VERIFY', 'DOCKER_CERT_PATH']
-    .flatMap((name) => (process.env[name] ? `${name}=${JSON.stringify(process.env[name])}\n` : []))
-    .join('');
-  return text && !exists(path) ? [{ path, text }] : [];
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { SECOND } from '@dymploy/core';
-import { type Account, findAccount, findEngine } from '@dymploy/engine/server-tools';
+import { type Account, type EngineAddress, findAccount } from '@dymploy/engine/server-tools';
 import type { Changes } from '../new-files.ts';
 import type { Service } from './unit.ts';
 
@@ -11,8 +11,7 @@ export interface Group {
 }
 
 /** The group through which a user who is not root reaches the engine, if there is one. */
-export async function findEngineGroup(): Promise<Group | undefined> {
-  const { socketPath } = await findEngine();
+export function findEngineGroup({ socketPath }: EngineAddress): Group | undefined {
   if (!socketPath) return undefined;
   const key = existsSync(socketPath) ? statSync(socketPath).gid : 'docker';
   const [name, , gid] = (run('getent', ['group', String(key)]).stdout ?? '').split(':');
