@@ -38,11 +38,11 @@ async function ok(running) {
 }
 
 /** Restores to a new `data_dir`, and starts the daemon there with the old one gone. */
-async function moveTo(daemon, file) {
+async function moveTo(daemon, file, ...flags) {
   await daemon.stop();
   rmSync(daemon.dataDir, { recursive: true });
   daemon.writeConfig({ data_dir: join(scratchFolder(), 'data') });
-  const said = await ok(dymploy(['restore', file, '--config', daemon.configPath]));
+  const said = await ok(dymploy(['restore', file, ...flags, '--config', daemon.configPath]));
   await daemon.restart();
   return said;
 }
@@ -100,6 +100,39 @@ suiteNeeding([SSHD], 'a backup of a running daemon', () => {
     expect(live()).toBe('one');
     expect(await daemon.run(shop, { version: 'three' })).toMatchObject({ number: 5, state: 'succeeded' });
   });
+
+  test.each([
+    { flags: [], outcome: 'held', live: 'good' },
+    { flags: ['--no-lock'], outcome: 'succeeded', live: 'bad' },
+  ])(
+    'restored with $flags, leaves a commit that was rolled back since $outcome',
+    async ({ flags, outcome, live }) => {
+      const sshd = await forThisTest(startSshd());
+      const daemon = await scenario({
+        config: { targets: { web: { ...sshd.settings, allow: allowAll() } } },
+      });
+      const shop = daemon.repository();
+      const deploy = { target: 'web', release: { dir: 'shop' } };
+      await daemon.run(shop, {
+        ...project(['true'], { artifact: { paths: ['version'] }, deploy }),
+        version: 'good',
+      });
+      const file = newFile();
+      await ok(daemon.cli('backup', file));
+      await daemon.run(shop, { version: 'bad' });
+      await ok(daemon.cli('rollback', 'acme/shop', '-f'));
+
+      const said = await moveTo(daemon, file, ...flags);
+      expect(said.includes('unlock REPO`:\n  git/acme/shop\n')).toBe(outcome === 'held');
+      const caughtUp = await daemon.finished(({ number }) => number === 2);
+      expect(caughtUp.details.targets).toMatchObject([{ state: outcome }]);
+      const onTarget = () => readFileSync(join(sshd.home, 'shop/current/version'), 'utf8');
+      expect(onTarget()).toBe(live);
+      await ok(daemon.cli('unlock', 'acme/shop'));
+      await daemon.run(shop, { version: 'mended' });
+      expect(onTarget()).toBe('mended');
+    },
+  );
 
   test('keeps the applications that were accepted', async () => {
     const { settings } = await forThisTest(startSshd());

@@ -3,16 +3,20 @@ import { runName } from '@dymploy/core';
 import * as Args from '@oclif/core/args';
 import { defineCommand } from '../command.ts';
 import { interruptible } from '../interrupt.ts';
-import { configFlag } from '../options.ts';
+import { configFlag, switchFlag } from '../options.ts';
 import { print } from '../terminal/output.ts';
 import { contentsOf, listed } from '../views/backup.ts';
 
 export default defineCommand({
   summary: 'Fill a new data_dir from a backup',
-  description: 'Run it before the daemon first starts: existing state is never replaced.',
+  description:
+    'Run it before the daemon first starts: existing state is never replaced. It locks the targets, since the backup knows of no later rollback.',
   examples: ['dymploy restore /var/backups/dymploy-2027-01-02.tar.gz'],
   args: { file: Args.string({ required: true, description: 'A file from `dymploy backup`' }) },
-  flags: { config: configFlag },
+  flags: {
+    'no-lock': switchFlag('Lock no target: nothing has happened on the old daemon since the backup'),
+    config: configFlag,
+  },
   async run({ args: { file }, flags }) {
     const [{ loadConfig }, { configPathOf }, { restoreBackup }] = await Promise.all([
       import('@dymploy/config'),
@@ -20,10 +24,17 @@ export default defineCommand({
       import('@dymploy/engine/backup'),
     ]);
     const config = loadConfig(configPathOf(flags.config));
-    const { header, unfinished } = await interruptible((signal) => restoreBackup(file, config, signal));
+    const lock = !flags['no-lock'];
+    const { header, unfinished, locked } = await interruptible((signal) =>
+      restoreBackup(file, config, { lock, signal }),
+    );
     const lines = [
       `restored the backup of ${header.created_at} to ${config.data_dir} (${contentsOf(header)})`,
       ...listed('these had not finished, and will not resume:', unfinished.map(runName)),
+      ...listed(
+        'pushes to these are held until you check their targets and run `dymploy unlock REPO`:',
+        locked,
+      ),
       ...listed(
         'the old server had these files, and this one does not:',
         header.beside.filter((path) => !existsSync(path)),

@@ -3,20 +3,11 @@ import { lstat, mkdir, mkdtemp, readdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Config } from '@dymploy/config';
-import {
-  ignoreMissing,
-  type Job,
-  MIB,
-  messageOf,
-  removeTree,
-  runProgram,
-  syncFolder,
-  UserError,
-} from '@dymploy/core';
+import { ignoreMissing, MIB, messageOf, removeTree, runProgram, syncFolder, UserError } from '@dymploy/core';
 import { type Layout, layoutOf } from '../layout.ts';
 import { type BackupHeader, readBackup } from './format.ts';
 import { handOver } from './hand-over.ts';
-import { settle } from './settle.ts';
+import { type Settled, settle } from './settle.ts';
 
 const STAGE_PREFIX = '.restoring-';
 
@@ -24,8 +15,8 @@ const STAGE_PREFIX = '.restoring-';
 export async function restoreBackup(
   file: string,
   config: Config,
-  signal?: AbortSignal,
-): Promise<{ header: BackupHeader; unfinished: Job[] }> {
+  { lock = true, signal }: { lock?: boolean; signal?: AbortSignal } = {},
+): Promise<Settled & { header: BackupHeader }> {
   const layout = layoutOf(config.data_dir);
   if (await lstat(layout.state).catch(ignoreMissing)) {
     throw new UserError(
@@ -36,7 +27,7 @@ export async function restoreBackup(
   const stage = await makeStage(layout);
   try {
     const header = await unpack(file, stage, signal);
-    const unfinished = await settle(stage, config).catch((error) => {
+    const settled = await settle(stage, config, { lock }).catch((error) => {
       throw new UserError(messageOf(error).replaceAll(`${stage.root}/`, `${file}: `));
     });
     await handOver(stage.root, layout.root);
@@ -45,7 +36,7 @@ export async function restoreBackup(
     await runProgram('sync', ['-f', layout.root], signal);
     await rename(stage.state, layout.state);
     await syncFolder(layout.root);
-    return { header, unfinished };
+    return { header, ...settled };
   } finally {
     await removeTree(stage.root);
   }
