@@ -28,7 +28,14 @@ export interface OutboxOptions<Event> {
 /** Delivers to each receiver in order and at least once, independently of the others. */
 export async function openOutbox<Event>(options: OutboxOptions<Event>): Promise<Outbox<Event>> {
   const { store, receivers, logger, firstRetry = 2 * SECOND } = options;
-  await store.write((write) => enrol(write, receivers()));
+  const events = await store.write(async (write) => {
+    await enrol(write, receivers());
+    return dismissOthers(
+      write,
+      receivers().map(({ name }) => name),
+    );
+  });
+  if (events > 0) logger.warn({ events }, 'a removed receiver had a backlog: only new receivers get it');
   const couriers = new Map<string, Courier>();
   for (const first of receivers()) {
     const receiver = () => receivers().find(({ name }) => name === first.name) ?? first;
@@ -69,11 +76,18 @@ export async function openOutbox<Event>(options: OutboxOptions<Event>): Promise<
   };
 }
 
-/** A receiver that is gone loses its backlog; a new one starts at the oldest event that is still kept. */
-async function enrol<Event>(write: Write, receivers: Receiver<Event>[]): Promise<void> {
-  const names = receivers.map(({ name }) => name);
-  await write.deleteFrom('outbox').where('receiver', 'not in', names).execute();
+/** Resolves to how many events the receivers that are gone had not taken. */
+async function dismissOthers(write: Write, names: string[]): Promise<number> {
   await write.deleteFrom('outbox_receivers').where('name', 'not in', names).execute();
+  const removed = await write
+    .deleteFrom('outbox')
+    .where('receiver', 'not in', names)
+    .executeTakeFirstOrThrow();
+  return Number(removed.numDeletedRows);
+}
+
+/** A new receiver starts at the oldest event that is still kept, so one that is renamed loses none. */
+async function enrol<Event>(write: Write, receivers: Receiver<Event>[]): Promise<void> {
   const known = await write.selectFrom('outbox_receivers').select('name').execute();
   const added = receivers.filter((receiver) => !known.some(({ name }) => name === receiver.name));
   if (added.length === 0) return;

@@ -85,6 +85,16 @@ test('a backlog outlives a restart, a new receiver starts at what is kept, and a
   expect(back.got).toEqual([]);
 });
 
+test('a renamed receiver keeps its backlog', async () => {
+  const { open } = await setUp();
+  const first = await open(dead('old'));
+  await first.send(1, 2);
+  await first.close();
+  const renamed = receiver('new');
+  await (await open(renamed)).close();
+  expect(renamed.got).toEqual([1, 2]);
+});
+
 test('an event that is refused for good does not block the next', async () => {
   const sink = receiver(
     'sink',
