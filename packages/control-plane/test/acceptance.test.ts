@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { silentLogger } from '@dymploy/core';
 import { writeFiles } from '@dymploy/testkit/scratch';
 import { describe, expect, test } from 'vitest';
 import { openControlPlane, withLocalApps } from '../src/index.ts';
@@ -117,6 +118,18 @@ describe('a push', () => {
     expect(await plane.claimPush(PUSH)).toEqual({});
     await local.revoke('c');
     expect(await plane.claimPush(PUSH)).toEqual({ allowedTargets: ['web', 'site'] });
+  });
+
+  test("stays away from a revoked application's targets when Dymmer's address changes", async () => {
+    const { config, local } = await openTestPlane();
+    await local.revoke('shop');
+    const control_plane = { ...config.control_plane, url: 'wss://127.0.0.1:1/builders/websocket' };
+    const moved = await openControlPlane({
+      config: { ...config, control_plane },
+      host: {},
+      logger: silentLogger,
+    });
+    expect(await moved.claimPush(PUSH).finally(moved.close)).toEqual({ allowedTargets: ['vault', 'site'] });
   });
 
   test("is kept from a revoked application's targets until the operator says otherwise", async () => {

@@ -26,7 +26,7 @@ export async function readCatalogue(db: Kysely<Tables>, source: string): Promise
   const [[snapshot], acceptances, revocations] = await Promise.all([
     db.selectFrom('snapshots').selectAll().where('source', '=', source).execute(),
     db.selectFrom('acceptances').selectAll().where('source', '=', source).execute(),
-    db.selectFrom('revocations').selectAll().where('source', '=', source).execute(),
+    db.selectFrom('revocations').selectAll().execute(),
   ]);
   const pinned = new Map(acceptances.map(({ app, digest }) => [app, digest]));
   const revoked = new Map<string, Application>(

@@ -1,13 +1,13 @@
 import type { Format } from '@dymploy/store';
 import { type Generated, sql } from 'kysely';
 
-/** Each row belongs to one `source`, that is one URL and builder id. */
+/** A `source` is one URL and builder id. */
 export interface Tables {
   /** `applications` is JSON. */
   snapshots: { source: string; revision: string; applications: string };
   acceptances: { source: string; app: string; digest: string };
-  /** `application` is JSON: the definition at the time, which no later snapshot changes. */
-  revocations: { source: string; app: string; application: string };
+  /** `application` is JSON: the definition at the time, which no later snapshot or source changes. */
+  revocations: { app: string; application: string };
   /** Decisions that wait for the daemon to write them to its log. `fields` is JSON. */
   audit: { seq: Generated<number>; action: string; user: string | null; fields: string };
 }
@@ -20,7 +20,7 @@ export const FORMAT: Format = {
       const statements = [
         sql`create table snapshots (source text primary key, revision text not null, applications text not null)`,
         sql`create table acceptances (source text, app text, digest text not null, primary key (source, app))`,
-        sql`create table revocations (source text, app text, application text not null, primary key (source, app))`,
+        sql`create table revocations (app text primary key, application text not null)`,
         sql`create table audit (seq integer primary key, action text not null, user text, fields text not null)`,
       ];
       for (const statement of statements) await statement.execute(db);

@@ -51,9 +51,10 @@ export async function openRegistry(settings: Settings, audit?: Host['audit']) {
       .finally(forget);
   }
 
-  async function remove(write: Write, table: 'acceptances' | 'revocations', app: string): Promise<void> {
-    await write.deleteFrom(table).where('source', '=', source).where('app', '=', app).execute();
-  }
+  const endAcceptance = (write: Write, app: string) =>
+    write.deleteFrom('acceptances').where('source', '=', source).where('app', '=', app).execute();
+  const endRevocation = (write: Write, app: string) =>
+    write.deleteFrom('revocations').where('app', '=', app).execute();
 
   return {
     source,
@@ -70,7 +71,7 @@ export async function openRegistry(settings: Settings, audit?: Host['audit']) {
         await write.replaceInto('snapshots').values({ source, revision, applications: json }).execute();
         for (const { application, digest, accepted } of apps.values()) {
           if (!accepted || digests.has(digest)) continue;
-          await remove(write, 'acceptances', application.id);
+          await endAcceptance(write, application.id);
           await note(write, 'app acceptance ended', application, { reason: 'changed or removed in Dymmer' });
         }
       });
@@ -87,7 +88,7 @@ export async function openRegistry(settings: Settings, audit?: Host['audit']) {
             'conflict',
           );
         }
-        await remove(write, 'revocations', app);
+        await endRevocation(write, app);
         await write.replaceInto('acceptances').values({ source, app, digest }).execute();
         await note(write, 'app accepted', found.application, { user });
       }),
@@ -96,9 +97,9 @@ export async function openRegistry(settings: Settings, audit?: Host['audit']) {
       change(async (write, { apps, revoked }) => {
         const application = revoked.get(app) ?? apps.get(app)?.application;
         if (!application) throw unknownApp(app);
-        await remove(write, 'acceptances', app);
-        const row = { source, app, application: JSON.stringify(application) };
-        if (allowPushes) await remove(write, 'revocations', app);
+        await endAcceptance(write, app);
+        const row = { app, application: JSON.stringify(application) };
+        if (allowPushes) await endRevocation(write, app);
         else await write.replaceInto('revocations').values(row).execute();
         await note(write, 'app revoked', application, { user, allow_pushes: allowPushes });
       }),
