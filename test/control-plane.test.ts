@@ -257,3 +257,11 @@ test('doctor names an application that does not fit, and a daemon whose link is 
   await daemon.restart();
   expect(await doctor()).toMatch(/failed +control plane: .* the daemon is not connected\n.*builder_id/);
 });
+
+test('a reload refuses a token for Dymmer that the next connection could not use', async () => {
+  const dymmer = await forThisTest(startDymmer());
+  const daemon = await scenario({ config: { control_plane: dymmer.settings } });
+  expect((await daemon.cli('reload')).status).toBe(0);
+  writeFileSync(dymmer.settings.token_file, dymmer.token.slice(1));
+  expect((await daemon.cli('reload')).stderr).toMatch(/reload refused.*43 characters/);
+});

@@ -11,6 +11,9 @@ export async function rewire(current: Config, load: () => Config): Promise<Wirin
     const next = load();
     const fixed = keysNeedingRestart(current, next);
     if (fixed.length > 0) throw new UserError(`these keys changed and need a restart: ${fixed.join(', ')}`);
+    // The link reads it only when it connects, which is too late to tell whoever replaced it.
+    if (next.control_plane)
+      await (await import('@dymploy/control-plane')).readToken(next.control_plane.token_file);
     return await wire(next);
   } catch (error) {
     throw new UserError(`reload refused, the old configuration stays: ${messageOf(error)}`, 'unprocessable');

@@ -17,7 +17,7 @@ export async function dial({ url, token_file, ca_file }: ControlPlaneConfig): Pr
   });
 }
 
-async function readToken(path: string): Promise<string> {
+export async function readToken(path: string): Promise<string> {
   const token = readSecretFile(path);
   if (/^[!-~]{43}$/.test(token) && (await stat(path)).size <= 256) return token;
   throw new UserError(`${path} must hold the builder's token of 43 characters, and nothing else`);
