@@ -188,3 +188,20 @@ suiteNeeding([SSHD], 'conditions on targets', () => {
     expect(existsSync(join(sshd.home, 'production'))).toBe(false);
   });
 });
+
+test('with submodules off, an artifact that would hold one fails', async () => {
+  const daemon = await scenario();
+  const shop = daemon.repository();
+  mkdirSync(join(shop.work, 'lib'));
+  shop.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},lib`);
+  const files = (more) => ({
+    ...project(['true'], { artifact: { paths: ['*'] } }),
+    '.gitmodules': `[submodule "lib"]\npath = lib\nurl = ../lib.git\n${more}`,
+  });
+  const failed = await daemon.run(shop, files(''));
+  expect([failed.exit_code, failed.log]).toEqual([
+    3,
+    expect.stringContaining('"lib" would be shipped empty'),
+  ]);
+  expect((await daemon.run(shop, files('update = none\n'))).state).toBe('succeeded');
+});

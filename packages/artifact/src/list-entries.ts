@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname, normalize } from 'node:path';
 import {
   type BytePath,
   compileGlob,
@@ -22,6 +22,8 @@ export interface Selection {
   root: string;
   paths: readonly string[];
   exclude?: readonly string[];
+  /** Submodules that were not checked out. Unless the build has filled one, packing it is an error. */
+  unfetched?: readonly string[];
   log(text: string): void;
   signal?: AbortSignal;
 }
@@ -34,7 +36,8 @@ export interface Entry extends TarEntry {
 const MAX_CONTENT = 4 * GIB;
 
 /** Everything to pack, in order. It reads no content, so what cannot be packed is refused early. */
-export async function listEntries({ root, paths, exclude = [], log, signal }: Selection): Promise<Entry[]> {
+export async function listEntries(selection: Selection): Promise<Entry[]> {
+  const { root, paths, exclude = [], unfetched = [], log, signal } = selection;
   const realRoot = await realpath(root, 'latin1');
   const isExcluded = compileExclusions(exclude);
   const pacer = createPacer(signal);
@@ -45,8 +48,11 @@ export async function listEntries({ root, paths, exclude = [], log, signal }: Se
 
   for (const path of paths) {
     const sources = await expandPath(realRoot, path, signal).catch(asPackError);
-    if (sources.length === 0) log(`artifact pattern ${JSON.stringify(path)} matches nothing`);
-    unmatched ||= sources.length === 0;
+    if (sources.length === 0) {
+      refuseUnfetched(dirname(normalize(path)));
+      log(`artifact pattern ${JSON.stringify(path)} matches nothing`);
+      unmatched = true;
+    }
     for (const source of sources) {
       const top = basename(source);
       const from = source.slice(0, -top.length);
@@ -79,8 +85,16 @@ export async function listEntries({ root, paths, exclude = [], log, signal }: Se
       }
       if (entry.type !== 'directory') continue;
       const children = await namesIn(from + name).catch((error) => unreadable(entry.name, error));
+      if (children.length === 0) refuseUnfetched(toText((from + name).slice(realRoot.length + 1)));
       for (const child of children.reverse()) pending.push(`${name}/${child}`);
     }
+  }
+
+  function refuseUnfetched(path: string): void {
+    if (!unfetched.includes(path)) return;
+    throw new PackError(
+      `the submodule ${JSON.stringify(path)} would be shipped empty: set runner.params.submodules on the server, or leave it out with artifact.exclude`,
+    );
   }
 }
 

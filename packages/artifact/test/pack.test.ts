@@ -234,3 +234,18 @@ test('links are accepted only when the system resolves them inside the archive',
   await fc.assert(property, { seed: 7, numRuns: 200 });
   expect(accepted).toBeGreaterThan(10);
 });
+
+test('refuses a submodule that was not fetched, unless it is left out or the build filled it', async () => {
+  const root = tree({ 'site/index.html': '' });
+  fs.mkdirSync(join(root, 'site/thème'));
+  const unfetched = ['site/thème'];
+  for (const path of ['*', 'site/*', './site/thème/', 'site/thème/*']) {
+    await expect(pack(root, [path], { unfetched })).rejects.toThrow('"site/thème" would be shipped empty');
+  }
+  expect(names(await pack(root, ['site'], { unfetched, exclude: ['thème'] }))).toEqual([
+    'site/',
+    'site/index.html',
+  ]);
+  fs.writeFileSync(join(root, 'site/thème/made'), '');
+  expect(names(await pack(root, ['site'], { unfetched }))).toHaveLength(4);
+});

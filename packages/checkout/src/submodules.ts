@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { sha256Of, shortCommit, subfolders, toText, UserError } from '@dymploy/core';
 import type { Source } from './fetch.ts';
-import { records, runGit } from './git.ts';
+import { ignoreGitError, records, runGit } from './git.ts';
 import { isolated, type Place } from './isolation.ts';
 import { submoduleRemote } from './submodule-remote.ts';
 import { type SyncContext, syncWorkTree } from './sync.ts';
@@ -13,12 +13,13 @@ const MAX_SUBMODULES = 500;
 
 /**
  * Checks each submodule out like a repository of its own. `git submodule` would trust the `.git` files that the
- * last build could write, and any address in `.gitmodules`.
+ * last build could write, and any address in `.gitmodules`. Resolves to those that stay empty only because
+ * submodules are off.
  */
 export async function syncSubmodules(
   top: { place: Place; source: Source; tree: Tree },
   context: SyncContext & { fork: boolean },
-): Promise<void> {
+): Promise<string[]> {
   const { trash, log, signal, fork } = context;
   const modules = join(top.place.gitDir, 'modules');
   const used = new Set<string>();
@@ -66,9 +67,11 @@ export async function syncSubmodules(
   }
 
   if (context.submodules) await visit(top, 1);
-  else if (top.tree.submodules.length > 0)
-    log('submodules stay empty: to fetch them, set runner.params.submodules on the server');
   for (const id of await subfolders(modules)) if (!used.has(id)) await trash.discard(join(modules, id));
+  if (context.submodules || top.tree.submodules.length === 0) return [];
+  log('submodules stay empty: to fetch them, set runner.params.submodules on the server');
+  const urls = await readUrls(top, signal).catch(ignoreGitError);
+  return top.tree.submodules.flatMap(({ path }) => (!urls || urls.has(path) ? [toText(path)] : []));
 }
 
 /** The address of each submodule that is to be fetched, by its path. */

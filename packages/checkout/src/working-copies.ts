@@ -60,8 +60,8 @@ export function createWorkingCopies(reposDir: string): WorkingCopies {
     const unlock = await locks.take(folder, signal);
     try {
       const { tree, commitTime } = await syncWorkTree(place, source, context);
-      await syncSubmodules({ place, source, tree }, context);
-      return { folder, commitTime, ...questions(place, source, unlock, signal) };
+      const unfetched = await syncSubmodules({ place, source, tree }, context);
+      return { folder, commitTime, unfetched, ...questions(place, source, unlock, signal) };
     } catch (error) {
       unlock();
       throw error;

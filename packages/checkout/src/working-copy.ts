@@ -4,6 +4,8 @@ export interface WorkingCopy {
   folder: string;
   /** The committer's time, in Unix seconds. */
   commitTime: number;
+  /** The submodules that are empty only because none were asked for. */
+  unfetched?: string[];
   /** The full ref of the remote's HEAD; `undefined` if it cannot be learned. Asks at the first call. */
   defaultBranch(): Promise<string | undefined>;
   /**

@@ -44,7 +44,7 @@ test('checks out nested submodules by relative and git@ addresses, and cleans th
   expect([copy.read('vendor/lib/own'), copy.read('vendor/lib/vendor/lib/deep')]).toEqual(['own', 'deep']);
   expect(fs.readdirSync(outside)).toEqual([]);
 
-  await job(commit);
+  expect([copy.unfetched, (await job(commit)).unfetched]).toEqual([[], ['vendor/lib']]);
   expect(fs.readdirSync(copy.at('vendor/lib'))).toEqual([]);
   expect(fs.readdirSync(copy.at('.git/modules'))).toEqual([]);
 

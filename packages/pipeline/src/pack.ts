@@ -18,6 +18,7 @@ export function pack(request: PackRequest, { job, reporter, signal }: RunContext
     packArtifact({
       ...section,
       root: copy.folder,
+      unfetched: copy.unfetched,
       folder: join(artifactsDir, job.id),
       revision,
       jobId: job.id,
