@@ -1,4 +1,4 @@
-import { messageOf } from '@dymploy/core';
+import { KIB, messageOf } from '@dymploy/core';
 import type { Answer } from '@dymploy/engine';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { AddressOf } from './client-address.ts';
@@ -33,6 +33,9 @@ export type HookAnswers = Record<Outcome, number>;
 export const noHookAnswers = () =>
   Object.fromEntries(Object.keys(ANSWERS).map((name) => [name, 0])) as HookAnswers;
 
+/** Room for nearly every push, and too little for a flood to cost much. */
+const READ_WHEN_LIMITED = 256 * KIB;
+
 export const HOOK_ROUTE = '/hooks/:provider';
 
 type HookCall = FastifyRequest<{ Params: { provider: string }; Body: Buffer | undefined }>;
@@ -53,8 +56,11 @@ export function hookRoutes(
   const config = engine.config();
   const addressIsOver = perMinute(config.webhook_rate_per_ip_per_minute, addressOf);
   const everyoneIsOver = perMinute(config.webhook_rate_per_minute, () => 'all');
+  /** Over their address's limit, and read only so that catch-up hears of a signed one. */
+  const overAddress = new WeakSet<FastifyRequest>();
 
-  function answer(reply: FastifyReply, outcome: Outcome): FastifyReply {
+  function answer(reply: FastifyReply, found: Outcome): FastifyReply {
+    const outcome = overAddress.has(reply.request) ? 'limited' : found;
     const closing = life.state() !== 'running' && outcome !== 'accepted';
     given[closing ? 'closed' : outcome]++;
     if (closing) return refuseWhileClosing(reply);
@@ -68,7 +74,11 @@ export function hookRoutes(
     if (request.method !== 'POST') {
       return reply.code(405).header('Allow', 'POST').type('text/plain').send('Method Not Allowed\n');
     }
-    if (addressIsOver(request)) return answer(reply, 'limited');
+    if (addressIsOver(request)) {
+      overAddress.add(request);
+      const isSmall = Number(request.headers['content-length']) <= READ_WHEN_LIMITED;
+      if (!isSmall) return answer(reply, 'limited');
+    }
     return engine.hookOf(request.params.provider) ? undefined : answer(reply, 'unknown');
   }
 
@@ -78,13 +88,14 @@ export function hookRoutes(
     const query = new URLSearchParams(request.url.split('?', 2)[1]);
     const call = { headers: request.headers, query, body: request.body ?? Buffer.alloc(0) };
     if (!hook?.authenticate(call)) {
+      if (overAddress.has(request)) return 'limited';
       logger.warn(
         { provider, address: addressOf(request) },
         'webhook refused: its signature does not match the secret',
       );
       return 'unauthorized';
     }
-    const limited = everyoneIsOver(request);
+    const limited = overAddress.has(request) || everyoneIsOver(request);
     const delivery = hook.parse(call);
     if (delivery === 'malformed') return limited ? 'limited' : 'malformed';
     if (!limited && life.state() === 'running') return engine.deliver(provider, delivery);

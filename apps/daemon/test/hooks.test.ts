@@ -90,13 +90,12 @@ test('addresses are limited apart, and only a trusted proxy can name one', async
   expect(await proxied.post('', from('198.51.100.7'))).toBe('429 rate limited (60)');
 });
 
-test('only signed deliveries spend the shared budget, and one that it refuses is built by catch-up', async () => {
+test.for([
+  ['the shared budget, which only signed ones spend,', { webhook_rate_per_minute: 1 }],
+  ["an address's limit", { webhook_rate_per_ip_per_minute: 2 }],
+])('a delivery that %s refuses is built by catch-up', async ([, limit]) => {
   const daemon = await scenario({
-    config: {
-      runner: { kind: 'dryrun' },
-      webhook_rate_per_minute: 1,
-      webhooks: { git: { poll_interval: '1s' } },
-    },
+    config: { runner: { kind: 'dryrun' }, ...limit, webhooks: { git: { poll_interval: '1s' } } },
   });
   const [shop, blog] = ['shop', 'blog'].map((name) =>
     daemon.repository(name, { hook: false }).push({ name }),
@@ -105,6 +104,19 @@ test('only signed deliveries spend the shared budget, and one that it refuses is
   expect(await daemon.post(pushOf(shop))).toBe('202 accepted');
   expect(await daemon.post(pushOf(blog, 'refs/heads/main', 'acme/blog'))).toBe('429 rate limited (60)');
   expect(await daemon.jobAt(blog)).toMatchObject({ name: 'git/acme/blog', number: 1 });
+});
+
+test("over its address's limit, a large delivery is refused unread and an unsigned one is not logged", async () => {
+  const daemon = await scenario({ config: { webhook_rate_per_ip_per_minute: 1 } });
+  await daemon.post('{}');
+  const call = request(`${daemon.url}/hooks/git`, { method: 'POST', headers: { 'content-length': 300_000 } });
+  call.flushHeaders();
+  const [response] = await once(call, 'response');
+  expect(response.resume().statusCode).toBe(429);
+  call.destroy();
+  expect(await daemon.post('{}', unsigned)).toBe('429 rate limited (60)');
+  await daemon.stop();
+  expect(daemon.output()).not.toContain('webhook refused');
 });
 
 test('a push that a draining daemon refuses is built after the next start', async () => {
