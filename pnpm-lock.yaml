@@ -548,6 +548,9 @@ importers:
       '@dymploy/providers-git':
         specifier: workspace:*
         version: link:../providers-git
+      '@dymploy/providers-sourcehut':
+        specifier: workspace:*
+        version: link:../providers-sourcehut
 
   packages/manifest:
     dependencies:

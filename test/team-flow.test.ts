@@ -1,5 +1,7 @@
+import { createHmac } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '@dymploy/config';
 import { DOCKER, TEST_IMAGE } from '@dymploy/testkit/docker';
 import { POSTGRES } from '@dymploy/testkit/docker-postgres';
@@ -155,6 +157,69 @@ suiteNeeding([GITEA], 'a team on Gitea', () => {
     const job = await built('refs/pull/1/head', commit);
     expect(job).toMatchObject({ state: 'failed', log: expect.stringMatching(/fork/) });
     expect(job.log.split('\n')).not.toContain('ran');
+  });
+
+  test("a signed payload cannot pass a fork's pull request off as the repository's own", async () => {
+    const policy = pullRequests({ branches: [] });
+    const { daemon, repository, built } = await setUp('claimed', { policy });
+    repository.push();
+    const commit = repository.commit(project(['echo ran']));
+    await repository.openPullRequest({ fork: true });
+    const body = JSON.stringify({
+      action: 'opened',
+      number: 1,
+      repository: { name: 'claimed', owner: { login: 'acme' } },
+      pull_request: {
+        head: { ref: 'feature', sha: commit, repo: { id: 1 } },
+        base: { ref: 'main', repo: { id: 1 } },
+      },
+    });
+    const signature = createHmac('sha256', gitea.secret).update(body).digest('hex');
+    const post = () =>
+      daemon.post(body, { 'x-gitea-event': 'pull_request', 'x-gitea-signature': signature }, '/hooks/gitea');
+    expect(await post()).toBe('403 forbidden');
+
+    daemon.writeConfig({ policy: [{ ...policy[0], forks: true }] });
+    await daemon.client.reload();
+    expect(await post()).toBe('202 accepted');
+    const job = await built('refs/pull/1/head', commit);
+    await daemon.restart();
+    for (const { state, log } of [job, await daemon.ended(await daemon.client.retry(job.id))]) {
+      expect([state, log]).toEqual(['failed', expect.stringContaining("a fork's pull request")]);
+    }
+  });
+
+  test('pull requests that move while the daemon is down are built, and old or closed ones are not', async () => {
+    const webhooks = { gitea: { ...gitea.settings, poll_interval: '1s' } };
+    const policy = pullRequests({ branches: [] });
+    const { daemon, repository, built } = await setUp('missed', { webhooks, policy });
+    repository.push(project(['true']));
+    const propose = (head, more) => repository.openPullRequest({ head, ...more });
+    repository.commit();
+    await propose('old');
+    const moved = await propose('moved');
+    await daemon.stop();
+    daemon.writeConfig({ policy: [{ ...policy[0], repositories: ['missed'] }] });
+    await daemon.restart();
+    // With no webhook, only a poll that follows the first sight can find this.
+    await until('a poll', async () => {
+      repository.commit();
+      await moved.push();
+      await sleep(1200);
+      return (await daemon.client.jobs()).length > 0;
+    });
+
+    await daemon.stop();
+    const commit = repository.commit();
+    await moved.push();
+    await (await propose('closed')).close();
+    await propose('foreign', { fork: true });
+    await propose('new');
+    await daemon.restart();
+    for (const number of [2, 5])
+      expect((await built(`refs/pull/${number}/head`, commit)).state).toBe('succeeded');
+    const refs = new Set((await daemon.client.jobs()).map(({ ref }) => ref));
+    expect(refs).toEqual(new Set(['refs/pull/2/head', 'refs/pull/5/head']));
   });
 
   suiteNeeding([DOCKER, REGISTRY], 'with forks allowed', () => {

@@ -12,12 +12,24 @@ export interface RemoteRefs {
 const PEELED = '^{}';
 const NARROWING = { branch: ['--heads'], tag: ['--tags'], other: [] };
 
-/** `patterns` are full refs, in which `*` also matches slashes. The default is every branch and tag. */
+export interface RefListing {
+  /** Full refs, in which `*` also matches slashes. The default is every branch and tag. */
+  patterns?: string[];
+  /** With `false`, an annotated tag gives its own id. */
+  peel?: boolean;
+  signal?: AbortSignal;
+}
+
 export async function listRemoteRefs(
   remote: GitRemote,
-  { signal, patterns = [`${BRANCHES}*`, `${TAGS}*`] }: { signal?: AbortSignal; patterns?: string[] } = {},
+  { signal, peel, patterns = [`${BRANCHES}*`, `${TAGS}*`] }: RefListing = {},
 ): Promise<RemoteRefs> {
-  const { refs, head } = await ask(remote, ['--symref', 'origin', 'HEAD', ...withPeeled(patterns)], signal);
+  const { refs, head } = await ask(
+    remote,
+    ['--symref', 'origin', 'HEAD', ...withPeeled(patterns)],
+    signal,
+    peel,
+  );
   // Git matches the end of a name, so `refs/heads/*` would also give `refs/x/refs/heads/y`.
   const starts = patterns.map((pattern) => pattern.replace(/[*?[].*/, ''));
   for (const ref of refs.keys()) {
@@ -40,12 +52,17 @@ function withPeeled(patterns: string[]): string[] {
   return patterns.flatMap((pattern) => [pattern, pattern + PEELED]);
 }
 
-async function ask(remote: GitRemote, args: string[], signal?: AbortSignal): Promise<RemoteRefs> {
+async function ask(
+  remote: GitRemote,
+  args: string[],
+  signal?: AbortSignal,
+  peel = true,
+): Promise<RemoteRefs> {
   const options = { ...reaching(remote, isolated(undefined, signal)), limit: MINUTE };
   const found: RemoteRefs = { refs: new Map() };
   for (const line of (await gitText(['ls-remote', ...args], options)).split('\n')) {
     const [value = '', name] = line.split('\t');
-    if (!name) continue;
+    if (!name || (!peel && name.endsWith(PEELED))) continue;
     // A tag's commit comes after the tag, and so replaces it.
     if (!value.startsWith('ref: ')) found.refs.set(name.replace(PEELED, ''), value);
     else if (name === 'HEAD') found.head = value.slice('ref: '.length);

@@ -1,4 +1,5 @@
 import { BRANCHES, type Repository, type Revision, repositoryName, UserError } from '@dymploy/core';
+import { judge } from '@dymploy/policy';
 import { QueueRefusal } from '@dymploy/queue';
 import type { Write } from '@dymploy/store';
 import type { Answer, Forge, IntakeOptions } from './contract.ts';
@@ -87,6 +88,14 @@ export function settledAnswer<Input>(
   const known =
     deliveryIds.has(write, delivery?.key) || memory.read(write, revision).admitted === revision.commit;
   return known ? 'duplicate' : undefined;
+}
+
+/** Asks the policy, and logs why it says no. */
+export function isDenied<Input>({ rules, logger }: Admission<Input>, revision: Revision): boolean {
+  const verdict = judge(rules(), revision);
+  if (!verdict.allowed)
+    logger.warn({ ...logFields(revision), reason: verdict.reason }, 'push denied by the policy');
+  return !verdict.allowed;
 }
 
 /** Only a branch's head commit can ask to be skipped. */

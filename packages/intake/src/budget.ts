@@ -1,4 +1,7 @@
-import { formatDuration, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { formatDuration, MINUTE, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+
+export const LISTING_BUDGET = MINUTE;
+export const DESCRIBING_BUDGET = 5 * MINUTE;
 
 /** Runs a wait on the forge in what is left of the time. Rejects with `NoAnswer`. */
 export type Budget = <Result>(ask: (signal: AbortSignal) => Promise<Result>) => Promise<Result>;

@@ -8,7 +8,7 @@ import type { Store } from '@dymploy/store';
 export interface Intake<Input> {
   /** For a delivery that is authenticated and parsed. Asks the forge for 3 s at most. */
   deliver(providerName: string, delivery: Delivery): Promise<Answer>;
-  /** For one that is being turned away for now: leaves its allowed refs to catch-up, and asks the forge nothing. */
+  /** For one that is being turned away for now: leaves its allowed refs to catch-up, and never waits for the forge. */
   defer(delivery: Delivery): Promise<void>;
   /** The policy (`forbidden`), then the queue's rules. No tip check, and the ref's memory stays as it is. */
   admit(revision: Revision, job: NewJob<Input>): Promise<Job>;

@@ -1,11 +1,11 @@
-import { messageOf, type Repository, type Revision, SECOND } from '@dymploy/core';
+import { type Repository, type Revision, SECOND } from '@dymploy/core';
 import { coversRepository, judge } from '@dymploy/policy';
 import type { Delivery, ForgeEvent } from '@dymploy/provider-contract';
 import pLimit from 'p-limit';
-import { type Admission, forgeNamed, logFields } from './admission.ts';
+import { type Admission, forgeNamed, isDenied, logFields } from './admission.ts';
 import { combine, isRefusal } from './answers.ts';
 import { createBudget, NoAnswer } from './budget.ts';
-import { oweCreatedRefs } from './catch-up/created.ts';
+import { noteCreatedRefs } from './catch-up/created.ts';
 import type { CatchUp } from './catch-up/schedule.ts';
 import type { Answer } from './contract.ts';
 import { type Arrival, receiveDeletion, receivePush } from './receive.ts';
@@ -13,6 +13,8 @@ import { type Arrival, receiveDeletion, receivePush } from './receive.ts';
 /** Leaves room for the write within the shortest deadline of any forge, Gitea's 5 s. */
 const DELIVERY_BUDGET = 3 * SECOND;
 const REFS_AT_ONCE = 4;
+
+type Change = ForgeEvent & { type: 'changed' };
 
 export function createDeliver<Input>(admission: Admission<Input>, catchUp: CatchUp) {
   const { store, memory, logger } = admission;
@@ -41,11 +43,7 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
 
   async function push(event: ForgeEvent & { type: 'push' }, arrival: Arrival): Promise<Answer> {
     const { revision } = event;
-    const verdict = judge(admission.rules(), revision);
-    if (!verdict.allowed) {
-      logger.warn({ ...logFields(revision), reason: verdict.reason }, 'push denied by the policy');
-      return 'forbidden';
-    }
+    if (isDenied(admission, revision)) return 'forbidden';
     let answer: Answer | undefined;
     try {
       answer = await receivePush(admission, event, arrival).catch((error) => unverified(error, revision));
@@ -61,9 +59,18 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
     return store.write(async (write) => memory.owe(write, revision));
   }
 
-  function lookSoon(repository: Repository): Promise<void> {
-    catchUp.hurry(repository);
-    return store.write(async (write) => memory.know(write, repository));
+  /** Resolves to whether new refs wait to be found. */
+  function noteChange({ repository, created }: Change): Promise<boolean> {
+    return store.write(async (write) => {
+      memory.know(write, repository);
+      return noteCreatedRefs(write, repository, created);
+    });
+  }
+
+  async function lookSoon(event: Change): Promise<void> {
+    // New refs are told from old ones by where they point, so they are looked for before they can move.
+    if (await noteChange(event)) void catchUp.pollNow(event.repository);
+    else catchUp.hurry(event.repository);
   }
 
   async function defer({ events }: Delivery): Promise<void> {
@@ -71,9 +78,7 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
       event.type === 'push' && judge(admission.rules(), event.revision).allowed ? [event.revision] : [],
     );
     const changed = events.flatMap((event) =>
-      event.type === 'changed' && coversRepository(admission.rules(), event.repository)
-        ? [event.repository]
-        : [],
+      event.type === 'changed' && coversRepository(admission.rules(), event.repository) ? [event] : [],
     );
     await Promise.all([...allowed.map(leaveToCatchUp), ...changed.map(lookSoon)]);
   }
@@ -91,17 +96,13 @@ export function createDeliver<Input>(admission: Admission<Input>, catchUp: Catch
     return 'ignored';
   }
 
-  async function change(event: ForgeEvent & { type: 'changed' }, { budget }: Arrival): Promise<Answer> {
-    const { repository, created = [] } = event;
+  async function change(event: Change, { budget }: Arrival): Promise<Answer> {
+    const { repository } = event;
     const place = { ...repository, ref: '*' };
     if (!coversRepository(admission.rules(), repository)) return 'forbidden';
-    await store.write(async (write) => memory.know(write, repository));
+    await noteChange(event);
     // The comparison goes on past the budget; only the answer does not wait for it.
-    const compared = oweCreatedRefs(admission, repository, created)
-      .catch((error) =>
-        logger.warn({ ...logFields(place), error: messageOf(error) }, 'could not find new refs'),
-      )
-      .then(() => catchUp.pollNow(repository));
+    const compared = catchUp.pollNow(repository);
     return budget(() => compared).catch((error) => unverified(error, place));
   }
 

@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type Repository, type Revision } from '@dymploy/core';
 import type { ForgeEvent } from '@dymploy/provider-contract';
-import { type Admission, admitPush, canSkip, logFields, type Push, settledAnswer } from './admission.ts';
+import {
+  type Admission,
+  admitPush,
+  canSkip,
+  isDenied,
+  logFields,
+  type Push,
+  settledAnswer,
+} from './admission.ts';
 import type { Budget } from './budget.ts';
 import type { Answer, Forge } from './contract.ts';
 import type { Turn } from './turns.ts';
@@ -12,7 +20,7 @@ export interface Arrival {
   delivery: Push['delivery'];
 }
 
-/** A forge may move a pull request's ref only after it has sent the hook, and catch-up does not look there. */
+/** A forge may move a pull request's ref only after it has sent the hook. */
 const PULL_REQUEST_PAUSES = [250, 500, 750];
 
 /** Checks an allowed push with the forge, as far as it needs that, and admits it. */
@@ -39,14 +47,18 @@ export function receivePush<Input>(
       if (settled) return settled;
     }
     if (checksTip) {
-      const tip = await findTip(event, arrival, turn);
-      if (!tip || (tip !== revision.commit && !event.needsTip)) {
+      const verified = await verify(event, arrival, turn);
+      if (!verified) {
         turn.pass();
         await store.write(async (write) => deliveryIds.add(write, delivery?.key));
         return 'stale';
       }
-      if (!tip.startsWith(revision.commit)) message = undefined;
-      revision = { ...revision, commit: tip };
+      if (verified.pullRequest && isDenied(admission, verified)) {
+        await store.write(async (write) => memory.record(write, verified));
+        return 'forbidden';
+      }
+      if (!verified.commit.startsWith(revision.commit)) message = undefined;
+      revision = verified;
     }
     if (lacksMessage()) message = await findMessage(admission, revision, arrival);
     return admitPush(admission, { revision, message, delivery }, turn);
@@ -68,6 +80,23 @@ export function receiveDeletion<Input>(
       deliveryIds.add(write, delivery?.key);
     });
   });
+}
+
+/** The revision as the forge has it; `undefined` if the push is stale. A payload's word on a pull request is dropped. */
+async function verify(
+  event: ForgeEvent & { type: 'push' },
+  arrival: Arrival,
+  turn: Turn,
+): Promise<Revision | undefined> {
+  const { revision, needsTip } = event;
+  const commit = await findTip(event, arrival, turn);
+  if (!commit || (commit !== revision.commit && !needsTip)) return undefined;
+  if (!revision.pullRequest) return { ...revision, commit };
+  const { pullRequests } = arrival.forge.provider;
+  const pullRequest = await arrival.budget(async (signal) =>
+    pullRequests?.find(revision, revision.ref, signal),
+  );
+  return pullRequest && { ...revision, commit, pullRequest };
 }
 
 function findTip({ revision }: { revision: Revision }, { forge, budget }: Arrival, turn: Turn) {

@@ -5,7 +5,7 @@ import { type Selectable, sql } from 'kysely';
 export type RefRow = Selectable<RefTables['refs']>;
 export type RefState = Omit<RefRow, 'repository' | 'ref'>;
 type Place = Repository & { ref: string };
-type RepositoryRow = Omit<RefTables['repositories'], 'rules'>;
+type RepositoryRow = Pick<RefTables['repositories'], 'key' | keyof Repository>;
 
 const UNKNOWN: RefState = { seen: null, admitted: null, declined: null, owed: 0 };
 

@@ -24,17 +24,6 @@ describe('the first sight', () => {
     expect(await deliver(pushOf(commit))).toBe('accepted');
   });
 
-  test('builds the refs that a delivery created without naming them, unless an old one could be meant', async () => {
-    const { forge, deliver, built } = await setUp();
-    const [fresh, shared] = [forge.push(), forge.push('refs/tags/v1')];
-    forge.refs.set(FEATURE, shared);
-    forge.push('refs/heads/old');
-    const event = { type: 'changed', repository: SHOP, created: [fresh, shared] };
-    expect(await deliver(event)).toBe('accepted');
-    await deliver(event);
-    expect(await built()).toEqual([fresh]);
-  });
-
   test.each(['before', 'after'])('builds a ref whose delivery was refused %s it', async (when) => {
     const { forge, poll, deliver, restart } = await setUp();
     const commit = forge.push();

@@ -175,6 +175,7 @@ test("a pull request's new commit replaces its job, even if the forge moves the 
   const { forge, deliver, jobs } = await setUp({ rules: [{ ...RULE, pull_requests: ['main'] }] });
   const ref = 'refs/pull/7/head';
   const pullRequest = { number: 7, base: 'main', fork: false };
+  forge.pulls.set(ref, pullRequest);
   const update = (commit) => deliver({ type: 'push', revision: { ...SHOP, ref, commit, pullRequest } });
   await update(forge.push(ref));
   const commit = forge.push('refs/heads/feature');

@@ -35,8 +35,12 @@ export function standInForge() {
     await forge.meanwhile(method);
     return value;
   };
+  const refsWhere = (isPull) =>
+    new Map([...forge.refs].filter(([ref]) => ref.startsWith('refs/pull/') === isPull));
   const forge = {
     refs: new Map(),
+    /** The open pull requests, by ref. */
+    pulls: new Map(),
     calls: [],
     meanwhile: (_method) => {},
     push(ref = MAIN, message = 'Change') {
@@ -45,11 +49,22 @@ export function standInForge() {
       forge.refs.set(ref, commit);
       return commit;
     },
+    /** Opens a pull request or pushes to it, and gives the event that tells of it. */
+    propose(number, facts = {}) {
+      const ref = `refs/pull/${number}/head`;
+      const pullRequest = { number, base: 'main', fork: false, ...facts };
+      forge.pulls.set(ref, pullRequest);
+      return { type: 'push', revision: { ...SHOP, ref, commit: forge.push(ref), pullRequest } };
+    },
     provider: {
       name: 'git',
       disablesFailingHooks: false,
       findTip: (_repository, ref) => answer('findTip', forge.refs.get(ref)),
-      listRefs: () => answer('listRefs', new Map(forge.refs)),
+      listRefs: () => answer('listRefs', refsWhere(false)),
+      pullRequests: {
+        find: (_repository, ref) => answer(`find ${ref}`, forge.pulls.get(ref)),
+        list: () => answer('list', refsWhere(true)),
+      },
       describe: () => answer('describe', commits),
     },
   };

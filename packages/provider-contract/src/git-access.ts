@@ -12,7 +12,7 @@ import {
 import type { CommitFacts, Provider } from './provider.ts';
 import type { Connection } from './settings.ts';
 
-export type GitAccess = Pick<Provider, 'remote' | 'findTip' | 'listRefs' | 'describe'>;
+export type GitAccess = Pick<Provider, 'remote' | 'findTip' | 'listRefs' | 'askGit' | 'describe'>;
 
 /** Asks git itself, which every forge serves alike and which spends no API quota. */
 export function gitAccess(
@@ -30,11 +30,15 @@ export function gitAccess(
     });
   }
 
+  const askGit: Provider['askGit'] = (repository, listing) =>
+    ask(repository, listing.signal, (from) => listRemoteRefs(from, listing));
+
   return {
     remote,
+    askGit,
     findTip: (repository, ref, signal) => ask(repository, signal, (from) => findRemoteTip(from, ref, signal)),
     async listRefs(repository, signal) {
-      const { refs } = await ask(repository, signal, (from) => listRemoteRefs(from, { signal }));
+      const { refs } = await askGit(repository, { signal });
       return new Map([...refs].filter(([ref]) => splitRef(ref).kind !== 'other'));
     },
     async describe(revisions, signal) {

@@ -1,6 +1,7 @@
 // The payloads and statuses that GitHub defined and that Gitea and Forgejo follow.
-import { type Repository, type Revision, TAGS } from '@dymploy/core';
+import { type PullRequest, type Repository, type Revision, TAGS } from '@dymploy/core';
 import type { ForgeRequest } from './forge-api.ts';
+import type { GitAccess } from './git-access.ts';
 import {
   at,
   checkedPullRequest,
@@ -13,7 +14,8 @@ import {
   pushEvent,
   textAt,
 } from './payload.ts';
-import type { CommitStatus, ForgeEvent } from './provider.ts';
+import type { CommitStatus, ForgeEvent, PullRequests } from './provider.ts';
+import { createPullRequests, listPullRequestRefs } from './pull-requests.ts';
 
 const NEW_CODE = new Set(['opened', 'reopened', 'synchronize', 'synchronized']);
 
@@ -51,15 +53,33 @@ export function githubStylePullRequest(provider: string, payload: unknown): Forg
   if (action === 'closed') return [{ type: 'delete', repository, ref }];
 
   const request = at(payload, 'pull_request');
+  const pullRequest = readPullRequest(number, request);
+  return [pushEvent(repository, ref, commitAt(request, 'head', 'sha'), { pullRequest })];
+}
+
+/** `get` asks the API for a path, with the repository's credential. */
+export function githubStylePullRequests(
+  git: GitAccess,
+  get: (repository: Repository, path: string, signal: AbortSignal) => Promise<unknown>,
+): PullRequests {
+  return createPullRequests({
+    get: (repository, number, signal) =>
+      get(repository, `/repos/${repository.owner}/${repository.repo}/pulls/${number}`, signal),
+    readOpen: (request) =>
+      textAt(request, 'state') === 'open' ? readPullRequest(idAt(request, 'number'), request) : undefined,
+    list: listPullRequestRefs(git, 'refs/pull'),
+  });
+}
+
+function readPullRequest(number: number, request: unknown): PullRequest {
   const head = optionalTextAt(request, 'head', 'ref');
-  const pullRequest = checkedPullRequest(number, {
+  return checkedPullRequest(number, {
     base: textAt(request, 'base', 'ref'),
     // Any reader can open one on Gitea by pushing to refs/for/. It has no branch, and is as foreign as a fork.
     head: head?.startsWith('refs/') ? undefined : head,
     source: at(request, 'head', 'repo', 'id'),
     target: at(request, 'base', 'repo', 'id'),
   });
-  return [pushEvent(repository, ref, commitAt(request, 'head', 'sha'), { pullRequest })];
 }
 
 export function githubStyleStatus(

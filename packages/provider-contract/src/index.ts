@@ -4,5 +4,6 @@ export * from './github-style.ts';
 export * from './hook.ts';
 export * from './payload.ts';
 export * from './provider.ts';
+export * from './pull-requests.ts';
 export * from './settings.ts';
 export * from './signatures.ts';

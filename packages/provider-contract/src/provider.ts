@@ -1,4 +1,5 @@
-import type { GitRemote, Repository, Revision } from '@dymploy/core';
+import type { RefListing, RemoteRefs } from '@dymploy/checkout';
+import type { GitRemote, PullRequest, Repository, Revision } from '@dymploy/core';
 
 /**
  * One forge, as one `webhooks` entry describes it. Its files are read when it is made, so a reload makes a new
@@ -16,6 +17,10 @@ export interface Provider {
   findTip(repository: Repository, ref: string, signal: AbortSignal): Promise<string | undefined>;
   /** Every branch and tag by full ref, with its commit. */
   listRefs(repository: Repository, signal: AbortSignal): Promise<Map<string, string>>;
+  /** Any other listing that git can give. */
+  askGit(repository: Repository, listing: RefListing & { signal: AbortSignal }): Promise<RemoteRefs>;
+  /** Absent if the forge has none. */
+  pullRequests?: PullRequests;
   /** Time and message of each revision's commit, by commit id. Costs a fetch. */
   describe(revisions: Revision[], signal: AbortSignal): Promise<Map<string, CommitFacts>>;
   /** The App installation that covers the repository. */
@@ -23,6 +28,13 @@ export interface Provider {
   /** The repositories that the App covers. */
   listRepositories?(signal: AbortSignal): Promise<Repository[]>;
   postStatus?(revision: Revision, status: CommitStatus, signal: AbortSignal): Promise<void>;
+}
+
+export interface PullRequests {
+  /** What the forge itself says of the one with this ref; `undefined` unless it is open. */
+  find(repository: Repository, ref: string, signal: AbortSignal): Promise<PullRequest | undefined>;
+  /** The head commit of each open one, by ref. Closed ones may be among them, and ids may be abbreviated. */
+  list(repository: Repository, signal: AbortSignal): Promise<Map<string, string>>;
 }
 
 export interface Hook {
@@ -46,7 +58,7 @@ export interface Delivery {
 }
 
 export type ForgeEvent =
-  /** A ref, or with `revision.pullRequest` a pull request, has a new commit. */
+  /** A ref, or with `revision.pullRequest` a pull request, has a new commit. So the sender claims. */
   | {
       type: 'push';
       revision: Revision;
@@ -56,8 +68,15 @@ export type ForgeEvent =
       needsTip?: boolean;
     }
   | { type: 'delete'; repository: Repository; ref: string }
-  /** Refs moved, and the payload does not say which. `created` has the id that each new one points at. */
-  | { type: 'changed'; repository: Repository; created?: string[] };
+  /** Refs were created or deleted, and the payload does not say which. */
+  | { type: 'changed'; repository: Repository; created?: CreatedRefs };
+
+export interface CreatedRefs {
+  /** What each new ref points at: a commit, or an annotated tag. */
+  ids: string[];
+  /** Refs that the same push moved, which are therefore not new. */
+  moved: string[];
+}
 
 export interface CommitFacts {
   /** Committer's time, in Unix milliseconds. */

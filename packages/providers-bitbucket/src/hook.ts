@@ -1,7 +1,6 @@
 import { type Repository, TAGS } from '@dymploy/core';
 import {
   at,
-  checkedPullRequest,
   commitAt,
   createHook,
   type ForgeEvent,
@@ -11,13 +10,12 @@ import {
   hmacCheck,
   idAt,
   listAt,
-  malformed,
   optionalTextAt,
   pushEvent,
   repositoryAt,
   textAt,
 } from '@dymploy/provider-contract';
-import { pullRequestRef } from './pull-requests.ts';
+import { abbreviatedHead, pullRequestRef, readOpen } from './pull-requests.ts';
 
 export function bitbucketHook(name: string, secret: string): Hook {
   const isSigned = hmacCheck(secret, 'sha256=');
@@ -56,18 +54,10 @@ function refOf(state: unknown): string {
 /** An edit looks the same as new commits. It resolves to the commit already built, and so is a duplicate. */
 function readPullRequest(repository: Repository, payload: unknown): ForgeEvent[] {
   const request = at(payload, 'pullrequest');
-  if (textAt(request, 'state') !== 'OPEN') return [];
-  const pullRequest = checkedPullRequest(idAt(request, 'id'), {
-    base: textAt(request, 'destination', 'branch', 'name'),
-    head: optionalTextAt(request, 'source', 'branch', 'name'),
-    source: at(request, 'source', 'repository', 'uuid'),
-    target: at(request, 'destination', 'repository', 'uuid'),
-  });
-  const abbreviated = textAt(request, 'source', 'commit', 'hash');
-  if (!/^[0-9a-f]{7,64}$/.test(abbreviated)) malformed('commit');
-  return [
-    pushEvent(repository, pullRequestRef(pullRequest.number), abbreviated, { pullRequest, needsTip: true }),
-  ];
+  const pullRequest = readOpen(request);
+  if (!pullRequest) return [];
+  const ref = pullRequestRef(pullRequest.number);
+  return [pushEvent(repository, ref, abbreviatedHead(request), { pullRequest, needsTip: true })];
 }
 
 function readClosing(repository: Repository, payload: unknown): ForgeEvent[] {

@@ -9,11 +9,12 @@ import {
   loginAs,
   type Provider,
   type ProviderSettings,
+  pullRequestNumber,
   readConnection,
   remoteAt,
 } from '@dymploy/provider-contract';
 import { bitbucketHook } from './hook.ts';
-import { findSource, pullRequestNumber, repositoryPath } from './pull-requests.ts';
+import { bitbucketPullRequests, findSource, repositoryPath } from './pull-requests.ts';
 
 const PUBLIC_URL = 'https://bitbucket.org';
 const STATES = {
@@ -80,6 +81,7 @@ export function createBitbucketProvider(name: string, settings: ProviderSettings
     disablesFailingHooks: false,
     hook: secret ? bitbucketHook(name, secret) : undefined,
     ...git,
+    pullRequests: bitbucketPullRequests(api),
     async findTip(repository, ref, signal) {
       const number = pullRequestNumber(ref);
       if (!number) return git.findTip(repository, ref, signal);

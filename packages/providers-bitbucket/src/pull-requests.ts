@@ -1,13 +1,68 @@
 // Bitbucket keeps no ref for a pull request. It gets one in name only, which the API resolves to a branch.
-import type { Repository } from '@dymploy/core';
-import { at, type ForgeApi, repositoryAt, textAt } from '@dymploy/provider-contract';
+import type { PullRequest, Repository } from '@dymploy/core';
+import {
+  at,
+  checkedPullRequest,
+  createPullRequests,
+  type ForgeApi,
+  ForgeError,
+  idAt,
+  listAt,
+  malformed,
+  optionalTextAt,
+  type PullRequests,
+  repositoryAt,
+  textAt,
+} from '@dymploy/provider-contract';
+
+/** The most that this list allows. */
+const PAGE_SIZE = 50;
+const MAX_PAGES = 40;
+
+export function bitbucketPullRequests(api: ForgeApi): PullRequests {
+  return createPullRequests({
+    get: (repository, number, signal) => api({ path: pullRequestPath(repository, number) }, signal),
+    readOpen,
+    async list(repository, signal) {
+      const heads = new Map<string, string>();
+      const path = `${repositoryPath(repository)}/pullrequests?state=OPEN&pagelen=${PAGE_SIZE}`;
+      // Counts the pages itself, so that no answer chooses where the credential goes next.
+      for (let page = 1; page <= MAX_PAGES; page++) {
+        const answer = await api({ path: `${path}&page=${page}` }, signal);
+        for (const request of listAt(answer, 'values')) {
+          // One whose fork was deleted may have no commit.
+          if (at(request, 'source', 'commit'))
+            heads.set(pullRequestRef(idAt(request, 'id')), abbreviatedHead(request));
+        }
+        if (!at(answer, 'next')) return heads;
+      }
+      throw new ForgeError(`over ${MAX_PAGES * PAGE_SIZE} pull requests are open`);
+    },
+  });
+}
+
+/** A hook and the API describe a pull request alike. */
+export function readOpen(request: unknown): PullRequest | undefined {
+  if (textAt(request, 'state') !== 'OPEN') return undefined;
+  return checkedPullRequest(idAt(request, 'id'), {
+    base: textAt(request, 'destination', 'branch', 'name'),
+    head: optionalTextAt(request, 'source', 'branch', 'name'),
+    source: at(request, 'source', 'repository', 'uuid'),
+    target: at(request, 'destination', 'repository', 'uuid'),
+  });
+}
+
+export function abbreviatedHead(request: unknown): string {
+  const hash = textAt(request, 'source', 'commit', 'hash');
+  return /^[0-9a-f]{7,64}$/.test(hash) ? hash : malformed('commit');
+}
 
 export function pullRequestRef(number: number): string {
   return `refs/pull-requests/${number}/from`;
 }
 
-export function pullRequestNumber(ref: string): number | undefined {
-  return Number(/^refs\/pull-requests\/(\d+)\/from$/.exec(ref)?.[1]) || undefined;
+function pullRequestPath(repository: Repository, number: number): string {
+  return `${repositoryPath(repository)}/pullrequests/${number}`;
 }
 
 export function repositoryPath({ owner, repo }: Repository): string {
@@ -16,7 +71,7 @@ export function repositoryPath({ owner, repo }: Repository): string {
 
 /** Where a pull request's commits are; `undefined` if its fork was deleted. */
 export async function findSource(api: ForgeApi, target: Repository, number: number, signal: AbortSignal) {
-  const request = await api({ path: `${repositoryPath(target)}/pullrequests/${number}` }, signal);
+  const request = await api({ path: pullRequestPath(target, number) }, signal);
   if (!at(request, 'source', 'repository')) return undefined;
   return {
     open: at(request, 'state') === 'OPEN',

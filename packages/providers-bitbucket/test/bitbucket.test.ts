@@ -66,3 +66,21 @@ test('fetches a public fork from where the API says it is, without the token', a
   const { revision } = await propose({ head: 'main', fork: true });
   expect(await provider.remote(revision, signal)).toEqual({ url: `${bitbucket.url}/guest1/fork1.git` });
 });
+
+test('lists open pull requests page by page', async () => {
+  const { bitbucket, main, provider, propose } = await setUp();
+  await propose();
+  const { pulls } = bitbucket.repositories.get('acme/shop');
+  for (let number = 2; number <= 120; number++) pulls.push({ ...pulls[0], number, open: number <= 110 });
+  expect((await provider.pullRequests.list(main, signal)).size).toBe(110);
+});
+
+test('asks nothing about pull requests during a rate limit, while git goes on', async () => {
+  const { bitbucket, main, provider, propose } = await setUp();
+  const { revision } = await propose();
+  bitbucket.fail({ status: 429, headers: { 'retry-after': '600' } }, { times: 1 });
+  await expect(provider.pullRequests.list(main, signal)).rejects.toThrow('429');
+  await expect(provider.pullRequests.find(main, revision.ref, signal)).rejects.toThrow('429');
+  expect(await provider.findTip(main, main.ref, signal)).toBe(main.commit);
+  expect(bitbucket.calls).toEqual([]);
+});

@@ -6,6 +6,7 @@ import {
   fullRef,
   gitAccess,
   githubStylePullRequest,
+  githubStylePullRequests,
   githubStylePush,
   githubStyleRepository,
   githubStyleStatus,
@@ -26,14 +27,16 @@ export function createGiteaProvider(name: string, settings: ProviderSettings): P
   const connection = readConnection(name, settings);
   const { url, secret, token } = connection;
   const api = createForgeApi(connection, `${url}/api/v1`);
+  const authorization = token && `token ${token}`;
+  const git = gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token)));
   return {
     name,
     disablesFailingHooks: false,
     hook: secret ? giteaHook(name, secret) : undefined,
-    ...gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token))),
+    ...git,
+    pullRequests: githubStylePullRequests(git, (_, path, signal) => api({ path, authorization }, signal)),
     ...(token && {
       async postStatus(revision, status, signal) {
-        const authorization = `token ${token}`;
         await api({ ...githubStyleStatus(revision, status), authorization }, signal).catch(async (error) => {
           // Gitea answers 500 for a commit that is gone. Asking for the commit turns that into a final 404.
           if (error instanceof ForgeError && error.status === 500) {

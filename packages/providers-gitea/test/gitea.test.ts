@@ -55,14 +55,17 @@ suiteNeeding([GITEA], 'a real Gitea', () => {
   });
 
   test('a pull request that a reader pushes to refs/for/ counts as a fork', async () => {
-    const { hosted, pushOf } = await setUp('acme/agit');
+    const { provider, hosted, pushOf } = await setUp('acme/agit');
     await hosted.fork();
     const commit = hosted.commit({ a: '1' });
     hosted.git('push', hosted.guestUrl, 'HEAD:refs/for/main/topic');
-    expect((await pushOf(commit, 'refs/pull/1/head')).revision.pullRequest).toEqual({
-      number: 1,
-      base: 'main',
-      fork: true,
-    });
+    const { revision } = await pushOf(commit, 'refs/pull/1/head');
+    // A branch of the topic's name must not make it the repository's own.
+    await hosted.publish('HEAD:refs/heads/topic', 'HEAD:refs/heads/guest/topic');
+    for (const told of [
+      revision.pullRequest,
+      await provider.pullRequests.find(revision, revision.ref, signal),
+    ])
+      expect(told).toEqual({ number: 1, base: 'main', fork: true });
   });
 });

@@ -12,7 +12,7 @@ import {
 import type { SignIn } from './app-key.ts';
 import { type Expiring, expiringCache } from './expiring-cache.ts';
 
-const LEVELS = { contents: 'read', statuses: 'write' } as const;
+const LEVELS = { contents: 'read', pull_requests: 'read', statuses: 'write' } as const;
 export type Permission = keyof typeof LEVELS;
 
 const TOKEN_MARGIN = 5 * MINUTE;

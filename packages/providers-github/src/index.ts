@@ -3,8 +3,10 @@ import {
   createForgeApi,
   createHook,
   ForgeError,
+  type ForgeRequest,
   gitAccess,
   githubStylePullRequest,
+  githubStylePullRequests,
   githubStylePush,
   githubStyleStatus,
   type Hook,
@@ -28,27 +30,38 @@ export function createGithubProvider(name: string, settings: ProviderSettings): 
   const tokenFor = async (repository: Repository, permission: Permission, signal: AbortSignal) =>
     app ? app.tokenFor(repository, permission, signal) : connection.token;
 
+  const send = (
+    repository: Repository,
+    request: ForgeRequest,
+    token: string | undefined,
+    signal: AbortSignal,
+  ) =>
+    api({ ...request, authorization: token && `Bearer ${token}` }, signal).catch((error) => {
+      if (error instanceof ForgeError && error.status === 401) app?.distrust(repository);
+      throw error;
+    });
+
+  const git = gitAccess(async (repository, signal) => {
+    const token = await tokenFor(repository, 'contents', signal);
+    return remoteAt(connection, repository, loginAs('x-access-token', token));
+  }, app?.distrust);
+
   const postStatus: Provider['postStatus'] = async (revision, status, signal) => {
     const token = await tokenFor(revision, 'statuses', signal);
     if (!token) {
       throw new ForgeError(`the App is not installed on ${repositoryName(revision)}`, { permanent: true });
     }
-    await api({ ...githubStyleStatus(revision, status), authorization: `Bearer ${token}` }, signal).catch(
-      (error) => {
-        if (error instanceof ForgeError && error.status === 401) app?.distrust(revision);
-        throw error;
-      },
-    );
+    await send(revision, githubStyleStatus(revision, status), token, signal);
   };
 
   return {
     name,
     disablesFailingHooks: false,
     hook: connection.secret ? githubHook(name, connection.secret) : undefined,
-    ...gitAccess(async (repository, signal) => {
-      const token = await tokenFor(repository, 'contents', signal);
-      return remoteAt(connection, repository, loginAs('x-access-token', token));
-    }, app?.distrust),
+    ...git,
+    pullRequests: githubStylePullRequests(git, async (repository, path, signal) =>
+      send(repository, { path }, await tokenFor(repository, 'pull_requests', signal), signal),
+    ),
     ...(app && { findInstallation: app.findInstallation, listRepositories: app.listRepositories }),
     ...((app || connection.token) && { postStatus }),
   };

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND, secretCheck, TAGS } from '@dymploy/core';
+import { MINUTE, type PullRequest, SECOND, secretCheck, TAGS } from '@dymploy/core';
 import {
   at,
   checkedPullRequest,
@@ -79,12 +79,17 @@ function readMergeRequest(name: string, payload: unknown): ForgeEvent[] {
   // Every edit is an `update`; only one that brings commits has `oldrev`.
   const newCommits = action === 'update' && at(request, 'oldrev') && at(request, 'state') === 'opened';
   if (action !== 'open' && action !== 'reopen' && !newCommits) return [];
-  const pullRequest = checkedPullRequest(number, {
+  const pullRequest = pullRequestOf(request);
+  const message = optionalTextAt(request, 'last_commit', 'message');
+  return [pushEvent(repository, ref, commitAt(request, 'last_commit', 'id'), { pullRequest, message })];
+}
+
+/** A hook and the API describe a merge request alike. */
+export function pullRequestOf(request: unknown): PullRequest {
+  return checkedPullRequest(idAt(request, 'iid'), {
     base: textAt(request, 'target_branch'),
     head: optionalTextAt(request, 'source_branch'),
     source: at(request, 'source_project_id'),
     target: at(request, 'target_project_id'),
   });
-  const message = optionalTextAt(request, 'last_commit', 'message');
-  return [pushEvent(repository, ref, commitAt(request, 'last_commit', 'id'), { pullRequest, message })];
 }

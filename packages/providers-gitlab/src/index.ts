@@ -1,17 +1,20 @@
-import { type Revision, splitRef } from '@dymploy/core';
+import { type Repository, type Revision, splitRef } from '@dymploy/core';
 import {
   type CommitStatus,
   createForgeApi,
+  createPullRequests,
   ForgeError,
   type ForgeRequest,
   gitAccess,
+  listPullRequestRefs,
   loginAs,
   type Provider,
   type ProviderSettings,
   readConnection,
   remoteAt,
+  textAt,
 } from '@dymploy/provider-contract';
-import { gitlabHook } from './hook.ts';
+import { gitlabHook, pullRequestOf } from './hook.ts';
 
 const STATES = {
   queued: 'pending',
@@ -26,24 +29,36 @@ export function createGitlabProvider(name: string, settings: ProviderSettings): 
   const connection = readConnection(name, settings, { defaultUrl: 'https://gitlab.com' });
   const { url, secret, token } = connection;
   const api = createForgeApi(connection, `${url}/api/v4`);
+  const authorization = token && `Bearer ${token}`;
+  const git = gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token)));
   return {
     name,
     disablesFailingHooks: true,
     hook: secret ? gitlabHook(name, secret) : undefined,
-    ...gitAccess(async (repository) => remoteAt(connection, repository, loginAs('oauth2', token))),
+    ...git,
+    pullRequests: createPullRequests({
+      get: (repository, number, signal) =>
+        api({ path: `${projectPath(repository)}/merge_requests/${number}`, authorization }, signal),
+      readOpen: (request) => (textAt(request, 'state') === 'opened' ? pullRequestOf(request) : undefined),
+      list: listPullRequestRefs(git, 'refs/merge-requests'),
+    }),
     ...(token && {
       async postStatus(revision, status, signal) {
-        const request = { ...statusRequest(revision, status), authorization: `Bearer ${token}` };
+        const request = { ...statusRequest(revision, status), authorization };
         await api(request, signal).catch(ignoreRepeatedState);
       },
     }),
   };
 }
 
+function projectPath({ owner, repo }: Repository): string {
+  return `/projects/${encodeURIComponent(`${owner}/${repo}`)}`;
+}
+
 function statusRequest(revision: Revision, { state, context, description, url }: CommitStatus): ForgeRequest {
-  const { owner, repo, commit, ref, pullRequest } = revision;
+  const { commit, ref, pullRequest } = revision;
   return {
-    path: `/projects/${encodeURIComponent(`${owner}/${repo}`)}/statuses/${commit}`,
+    path: `${projectPath(revision)}/statuses/${commit}`,
     body: {
       state: STATES[state],
       name: context,

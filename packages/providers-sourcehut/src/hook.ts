@@ -41,10 +41,11 @@ function readUpdates(name: string, event: unknown): ForgeEvent[] {
   const named = updates.filter((update) => at(update, 'ref'));
   const events = named.map((update) => readUpdate(repository, update));
   if (named.length === updates.length) return events;
-  const created = updates
+  const ids = updates
     .filter((update) => !at(update, 'ref') && at(update, 'new'))
     .map((update) => commitAt(update, 'new', 'id'));
-  return [...events, { type: 'changed', repository, created }];
+  const moved = named.map((update) => textAt(update, 'ref', 'name'));
+  return [...events, { type: 'changed', repository, created: { ids, moved } }];
 }
 
 function readUpdate(repository: Repository, update: unknown): ForgeEvent {

@@ -1,5 +1,12 @@
 import { splitRef } from '@dymploy/core';
-import { type Dialect, type ForgeState, hubSignature, NOT_FOUND, startStandIn } from './forge-stand-in.ts';
+import {
+  type ApiAnswer,
+  type Dialect,
+  type ForgeState,
+  hubSignature,
+  NOT_FOUND,
+  startStandIn,
+} from './forge-stand-in.ts';
 import { type Hosted, hasCommit, NO_COMMIT, type PullState } from './stand-in-repository.ts';
 
 const EVENTS = { opened: 'created', pushed: 'updated', edited: 'updated', closed: 'rejected' };
@@ -33,13 +40,14 @@ function bitbucketDialect({ secret, token, repositories }: ForgeState): Dialect 
       { repository: about(repository), pullrequest: aboutPull(repository, pull) },
     ],
     mayClone: ({ isPrivate }, login) => (login ? logins.includes(login) : !isPrivate),
-    api({ path, authorization, body }) {
+    api({ path, query, authorization, body }) {
       const [, name = '', rest = ''] = /^\/2\.0\/repositories\/([^/]+\/[^/]+)(.*)$/.exec(path) ?? [];
       const repository = repositories.get(name);
       const known = authorizations.includes(authorization);
       if (authorization && !known) return [401, { error: { message: 'Token is invalid' } }];
       if (!repository || (repository.isPrivate && !known)) return NOT_FOUND;
       if (!rest) return [200, about(repository)];
+      if (rest === '/pullrequests') return listOpen(repository, query);
       const pull = repository.pulls.find(({ number }) => rest === `/pullrequests/${number}`);
       if (pull) return [200, aboutPull(repository, pull)];
       const commit = /^\/commit\/(\w+)\/statuses\/build$/.exec(rest)?.[1];
@@ -51,6 +59,14 @@ function bitbucketDialect({ secret, token, repositories }: ForgeState): Dialect 
       return [201, body];
     },
   };
+}
+
+function listOpen(repository: Hosted, query: URLSearchParams): ApiAnswer {
+  const [size, page] = [Number(query.get('pagelen') ?? 10), Number(query.get('page') ?? 1)];
+  if (size > 50) return [400, { error: { message: 'Invalid pagelen' } }];
+  const open = repository.pulls.filter((pull) => pull.open).map((pull) => aboutPull(repository, pull));
+  const next = open.length > page * size ? `?page=${page + 1}` : undefined;
+  return [200, { values: open.slice((page - 1) * size, page * size), next }];
 }
 
 function about({ id, name }: Hosted) {

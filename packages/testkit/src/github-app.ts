@@ -12,7 +12,7 @@ interface Grant {
 }
 
 const APP_ID = 4242;
-const ALL_PERMISSIONS = { contents: 'read', statuses: 'write', metadata: 'read' };
+const ALL_PERMISSIONS = { contents: 'read', pull_requests: 'read', statuses: 'write', metadata: 'read' };
 
 /** The App's side of GitHub's API: it checks the JWT, and gives tokens that open only what was asked for. */
 export function createGithubApp() {

@@ -8,7 +8,7 @@ import {
   startStandIn,
 } from './forge-stand-in.ts';
 import { createGithubApp } from './github-app.ts';
-import { type Hosted, hasCommit } from './stand-in-repository.ts';
+import { type Hosted, hasCommit, type PullState } from './stand-in-repository.ts';
 
 export { deliver } from './stand-in-repository.ts';
 
@@ -60,6 +60,15 @@ function githubDialect(state: ForgeState, app: ReturnType<typeof createGithubApp
     return [201, body];
   }
 
+  function getPull({ authorization }: ApiCall, name: string, number: number): ApiAnswer {
+    const repository = state.repositories.get(name);
+    const pull = repository?.pulls[number - 1];
+    if (!repository || !pull || (repository.isPrivate && !authorization)) return NOT_FOUND;
+    const mayRead =
+      !authorization || allows(authorization.replace('Bearer ', ''), repository, 'pull_requests', 'read');
+    return mayRead ? [200, aboutPull(repository, pull)] : [403, { message: 'Not accessible' }];
+  }
+
   return {
     sign: (event, body, id) => ({
       headers: {
@@ -74,13 +83,15 @@ function githubDialect(state: ForgeState, app: ReturnType<typeof createGithubApp
         'push',
         { ...update, deleted: !commit, commits: [], head_commit: commit ?? null, ...about(repository) },
       ]),
-    pullRequest(repository, { number, base, head, source, commit }, action) {
-      const pull_request = {
-        head: { ref: head, sha: commit, repo: { id: source.id } },
-        base: { ref: base, repo: { id: repository.id } },
-      };
-      return ['pull_request', { action: ACTIONS[action], number, pull_request, ...about(repository) }];
-    },
+    pullRequest: (repository, pull, action) => [
+      'pull_request',
+      {
+        action: ACTIONS[action],
+        number: pull.number,
+        pull_request: aboutPull(repository, pull),
+        ...about(repository),
+      },
+    ],
     pullRef: (number) => `refs/pull/${number}/head`,
     mayClone: (repository, login) =>
       login
@@ -89,8 +100,19 @@ function githubDialect(state: ForgeState, app: ReturnType<typeof createGithubApp
     api(call) {
       const path = /^\/api\/v3(\/.*)/.exec(call.path)?.[1];
       if (!path) return undefined;
+      const [, target, number] = /^\/repos\/(.+)\/pulls\/(\d+)$/.exec(path) ?? [];
+      if (target) return getPull(call, target, Number(number));
       const [, name, commit] = /^\/repos\/(.+)\/statuses\/(\w+)$/.exec(path) ?? [];
       return name && commit ? postStatus(call, name, commit) : app.api({ ...call, path });
     },
+  };
+}
+
+function aboutPull(repository: Hosted, { number, base, head, source, commit, open }: PullState) {
+  return {
+    number,
+    state: open ? 'open' : 'closed',
+    head: { ref: head, sha: commit, repo: { id: source.id } },
+    base: { ref: base, repo: { id: repository.id } },
   };
 }

@@ -1,5 +1,5 @@
 import { type Dialect, type ForgeState, NOT_FOUND, startStandIn } from './forge-stand-in.ts';
-import { type Hosted, hasCommit, NO_COMMIT } from './stand-in-repository.ts';
+import { type Hosted, hasCommit, NO_COMMIT, type PullState } from './stand-in-repository.ts';
 
 const ACTIONS = { opened: 'open', pushed: 'update', edited: 'update', closed: 'close' };
 
@@ -25,16 +25,11 @@ function gitlabDialect({ secret, token, repositories }: ForgeState): Dialect {
           project: project(repository),
         },
       ]),
-    pullRequest(repository, { number, base, head, source, commit, open }, action) {
+    pullRequest(repository, pull, action) {
       const object_attributes = {
-        iid: number,
+        ...aboutPull(repository, pull),
         action: ACTIONS[action],
-        state: open ? 'opened' : 'closed',
-        source_branch: head,
-        target_branch: base,
-        source_project_id: source.id,
-        target_project_id: repository.id,
-        last_commit: { id: commit },
+        last_commit: { id: pull.commit },
         ...(action === 'pushed' && { oldrev: NO_COMMIT }),
       };
       return ['Merge Request Hook', { project: project(repository), object_attributes }];
@@ -42,21 +37,35 @@ function gitlabDialect({ secret, token, repositories }: ForgeState): Dialect {
     pullRef: (number) => `refs/merge-requests/${number}/head`,
     mayClone: ({ isPrivate }, login) => (login ? login === `oauth2:${token}` : !isPrivate),
     api({ path, authorization, body }) {
-      if (authorization !== `Bearer ${token}`) return [401, { message: '401 Unauthorized' }];
-      const [, name = '', commit = ''] = /^\/api\/v4\/projects\/([^/]+)\/statuses\/(\w+)$/.exec(path) ?? [];
+      const [, name = '', kind, id = ''] = /^\/api\/v4\/projects\/([^/]+)\/(\w+)\/(\w+)$/.exec(path) ?? [];
       const repository = repositories.get(decodeURIComponent(name));
-      if (!repository || !body.ref || !hasCommit(repository, commit)) return NOT_FOUND;
+      const isPublicRead = !authorization && kind === 'merge_requests' && repository?.isPrivate === false;
+      if (authorization !== `Bearer ${token}` && !isPublicRead) return [401, { message: '401 Unauthorized' }];
+      const pull = kind === 'merge_requests' && repository?.pulls[Number(id) - 1];
+      if (repository && pull) return [200, aboutPull(repository, pull)];
+      if (kind !== 'statuses' || !repository || !body.ref || !hasCommit(repository, id)) return NOT_FOUND;
       if (!/^(pending|running|success|failed|canceled)$/.test(`${body.state}`))
         return [400, { error: 'state' }];
       const last = repository.statuses.findLast(
-        (status) => status.commit === commit && status.name === body.name,
+        (status) => status.commit === id && status.name === body.name,
       );
       const repeats = { pending: ['pending', 'running'], running: ['running'] }[`${body.state}`];
       if (repeats?.includes(`${last?.state}`)) {
         return [400, { message: `Cannot transition status via :enqueue from :${last?.state}` }];
       }
-      repository.statuses.push({ ...body, commit });
+      repository.statuses.push({ ...body, commit: id });
       return [201, body];
     },
+  };
+}
+
+function aboutPull(repository: Hosted, { number, base, head, source, open }: PullState) {
+  return {
+    iid: number,
+    state: open ? 'opened' : 'closed',
+    source_branch: head,
+    target_branch: base,
+    source_project_id: source.id,
+    target_project_id: repository.id,
   };
 }

@@ -322,6 +322,13 @@ for (const [name, kind] of Object.entries(FORGES)) {
           expect(await provider.findTip(repository, revision.ref, signal)).toBe(commit);
           const fetched = await describeCommits(await provider.remote(revision, signal), [revision]);
           expect([...fetched.keys()]).toEqual([commit]);
+          expect(await provider.pullRequests.find(repository, revision.ref, signal)).toEqual(
+            revision.pullRequest,
+          );
+          const listed = await provider.pullRequests.list(repository, signal);
+          expect([...listed].map(([ref, id]) => [ref, id.slice(0, 12)])).toEqual([
+            [revision.ref, commit.slice(0, 12)],
+          ]);
           seen.push(commit);
           return revision;
         };
@@ -343,6 +350,22 @@ for (const [name, kind] of Object.entries(FORGES)) {
         await pull.edit();
         await pull.close();
         expect(await nextOfPull()).toMatchObject({ type: 'delete', repository, ref: revision.ref });
+        for (const ref of [revision.ref, revision.ref.replace('/1/', '/99/')])
+          expect(await provider.pullRequests.find(repository, ref, signal)).toBeUndefined();
+      });
+
+      test("tells a public repository's pull requests apart with no credential", async () => {
+        const { repository, hosted } = await setUp(false);
+        await hosted.publish('main:refs/heads/release');
+        hosted.commit({ a: '1' });
+        await hosted.openPullRequest({ base: 'release' });
+        await hosted.openPullRequest({ fork: true });
+        const { list, find } = anonymous().pullRequests;
+        const refs = [...(await list(repository, signal)).keys()];
+        expect(await Promise.all(refs.map((ref) => find(repository, ref, signal)))).toEqual([
+          { number: 1, base: 'release', head: 'feature', fork: false },
+          { number: 2, base: 'main', fork: true },
+        ]);
       });
     }
   });

@@ -1,51 +1,50 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Repository, type Revision, repositoryKey, splitRef } from '@dymploy/core';
-import { judge, type Rule } from '@dymploy/policy';
+import { type Revision, repositoryKey } from '@dymploy/core';
+import type { Rule } from '@dymploy/policy';
 import type { Database } from '@dymploy/store';
 import type { RefRow } from '../ref-memory.ts';
+import { type Look, type RefKind, remember, rememberRules, rulesBefore } from './look.ts';
 
 const PAGE = 1000;
 
-export interface Differences {
-  build: Revision[];
-  /** To remember without a build. */
-  record: Revision[];
-  gone: string[];
-}
-
-/** The rules now, and at the last listing if there was one. */
-interface Rules {
-  now: Rule[];
-  before: Rule[] | undefined;
-}
-
-/** Holds a repository's listing against what is remembered of its refs. */
-export async function compareRefs(
-  db: Database,
-  { repository, tips, rules }: { repository: Repository; tips: Map<string, string>; rules: Rules },
-): Promise<Differences> {
-  const rows = await readRows(db, repositoryKey(repository));
-  const differences: Differences = { build: [], record: [], gone: [] };
+/** Holds a listing against what is remembered. Records what needs no build, and resolves to the rest. */
+export async function findMoves<Input>(
+  look: Look<Input>,
+  kind: RefKind,
+  tips: Map<string, string>,
+): Promise<Revision[]> {
+  const { repository } = look;
+  const rows = await readRows(look.admission.store.db, repositoryKey(repository));
+  const rules = { now: look.rules, before: rulesBefore(look, kind) };
+  const moves: Revision[] = [];
+  const settled: Revision[] = [];
   let count = 0;
   for (const [ref, commit] of tips) {
     if (++count % PAGE === 0) await setImmediate();
     const row = rows.get(ref);
     rows.delete(ref);
-    if (row?.seen === commit && !row.owed) continue;
+    if (row?.seen?.startsWith(commit) && !row.owed) continue;
     const revision = { ...repository, ref, commit };
-    (isDue(revision, row, rules) ? differences.build : differences.record).push(revision);
+    (isDue(revision, row, kind, rules) ? moves : settled).push(revision);
   }
-  differences.gone = [...rows.keys()].filter((ref) => splitRef(ref).kind !== 'other');
-  return differences;
+  const gone = [...rows.keys()].filter(kind.includes).map((ref) => ({ ...repository, ref }));
+  await remember(look, [...settled, ...gone]);
+  await rememberRules(look, kind);
+  return moves;
 }
 
-function isDue(revision: Revision, row: RefRow | undefined, { now, before }: Rules): boolean {
-  if (revision.commit === row?.admitted || revision.commit === row?.declined) return false;
-  if (!judge(now, revision).allowed) return false;
+function isDue(
+  revision: Revision,
+  row: RefRow | undefined,
+  { mayBuild }: RefKind,
+  { now, before }: { now: Rule[]; before: Rule[] | undefined },
+): boolean {
+  if ([row?.admitted, row?.declined].some((commit) => commit?.startsWith(revision.commit))) return false;
+  if (!mayBuild(now, revision)) return false;
   // A delivery has vouched for it under a policy at least as new as that of the last listing.
   if (row?.owed) return true;
   // The move may be older than a change of policy, so both must allow it.
-  return before ? judge(before, revision).allowed : row !== undefined;
+  return before ? mayBuild(before, revision) : row !== undefined;
 }
 
 async function readRows(db: Database, key: string): Promise<Map<string, RefRow>> {

@@ -1,32 +1,86 @@
-import type { Repository } from '@dymploy/core';
+// A repository's first listing has nothing to be compared with, so refs that a delivery created without naming
+// them are found by what they point at.
+import { MINUTE, type Repository, repositoryKey, TAGS } from '@dymploy/core';
 import { judge } from '@dymploy/policy';
-import { type Admission, forgeNamed } from '../admission.ts';
-import { createBudget } from '../budget.ts';
-import { LISTING_BUDGET } from './poll.ts';
+import type { CreatedRefs } from '@dymploy/provider-contract';
+import type { Write } from '@dymploy/store';
+import { logFields } from '../admission.ts';
+import { createBudget, LISTING_BUDGET } from '../budget.ts';
+import type { Look } from './look.ts';
 import { readRepository } from './repositories.ts';
 
-/**
- * A repository's first listing has nothing to be compared with, so refs that were created without a name are
- * found by their commits, and left for catch-up to build.
- */
-export async function oweCreatedRefs<Input>(
-  admission: Admission<Input>,
+/** Later than this, a new branch may have left its commit to an old tag, which must not be deployed. */
+const FRESH = MINUTE;
+
+/** Keeps the news until the forge can be asked. Resolves to whether it is needed. */
+export async function noteCreatedRefs(
+  write: Write,
   repository: Repository,
-  created: string[],
-): Promise<void> {
-  const { store, memory, closing } = admission;
-  if (created.length === 0 || (await readRepository(store.db, repository)).rules !== null) return;
-  const { provider } = forgeNamed(admission.forges(), repository.provider);
-  const tips = await createBudget(LISTING_BUDGET, closing)((signal) => provider.listRefs(repository, signal));
-  const surplus = new Map<string, number>();
-  for (const commit of created) surplus.set(commit, (surplus.get(commit) ?? 0) - 1);
-  const found = [...tips].filter(([, commit]) => surplus.has(commit));
-  for (const [, commit] of found) surplus.set(commit, (surplus.get(commit) ?? 0) + 1);
+  created?: CreatedRefs,
+): Promise<boolean> {
+  if (!created?.ids.length || (await readRepository(write, repository)).rules !== null) return false;
+  await write
+    .insertInto('created_refs')
+    .values({
+      repository: repositoryKey(repository),
+      created: JSON.stringify(created),
+      received_at: Date.now(),
+    })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  return true;
+}
+
+/** Leaves the noted refs for the listing that follows to build. */
+export async function oweCreatedRefs<Input>({
+  admission,
+  provider,
+  repository,
+  rules,
+}: Omit<Look<Input>, 'written'>): Promise<void> {
+  const { store, memory, closing, logger } = admission;
+  const key = repositoryKey(repository);
+  const notes = await store.db.selectFrom('created_refs').selectAll().where('repository', '=', key).execute();
+  if (notes.length === 0) return;
+  const budget = createBudget(LISTING_BUDGET, closing);
+  const listing = await budget((signal) => provider.askGit(repository, { peel: false, signal }));
+  const isLate = notes.some(({ received_at }) => Date.now() - received_at > FRESH);
+  const commits = isLate ? await budget((signal) => provider.listRefs(repository, signal)) : undefined;
+  const isLateLightTag = (ref: string) => ref.startsWith(TAGS) && commits?.get(ref) === listing.refs.get(ref);
+  const candidates = findCandidates(
+    notes.map(({ created }) => JSON.parse(created)),
+    listing,
+  );
+
   await store.write(async (write) => {
-    for (const [ref, commit] of found) {
+    for (const { ref, isSure } of candidates) {
       const place = { ...repository, ref };
-      // With more refs at a commit than were created there, one is old, and an old tag must not be deployed.
-      if (surplus.get(commit) === 0 && judge(admission.rules(), place).allowed) memory.owe(write, place);
+      if (!judge(rules, place).allowed) continue;
+      if (isSure && !isLateLightTag(ref)) memory.owe(write, place);
+      else
+        logger.warn(
+          logFields(place),
+          'cannot tell whether this ref is new: if so, build it with dymploy queue',
+        );
     }
+    for (const { created } of notes)
+      await write
+        .deleteFrom('created_refs')
+        .where('repository', '=', key)
+        .where('created', '=', created)
+        .execute();
+  });
+}
+
+/** With more refs at an id than were created there, one is old. The default branch is taken to be. */
+function findCandidates(notes: CreatedRefs[], { refs, head }: { refs: Map<string, string>; head?: string }) {
+  const groups = new Map<string, { created: number; found: string[] }>();
+  for (const id of notes.flatMap(({ ids }) => ids))
+    groups.set(id, { created: (groups.get(id)?.created ?? 0) + 1, found: [] });
+  const moved = new Set(notes.flatMap((note) => note.moved));
+  for (const [ref, id] of refs) if (!moved.has(ref)) groups.get(id)?.found.push(ref);
+  return [...groups.values()].flatMap(({ created, found }) => {
+    const rest = found.length > created ? found.filter((ref) => ref !== head) : found;
+    return rest.map((ref) => ({ ref, isSure: rest.length <= created }));
   });
 }

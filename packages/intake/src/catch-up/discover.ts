@@ -1,9 +1,8 @@
 import { messageOf, type Repository, repositoryKey, type UnreachableRepository } from '@dymploy/core';
 import { coversRepository, literalRepositories } from '@dymploy/policy';
 import type { Admission } from '../admission.ts';
-import { createBudget } from '../budget.ts';
+import { createBudget, LISTING_BUDGET } from '../budget.ts';
 import type { Gate } from './gate.ts';
-import { LISTING_BUDGET } from './poll.ts';
 import { Poller } from './poller.ts';
 import { readRepositories, rulesFor, saveRules } from './repositories.ts';
 
@@ -57,7 +56,8 @@ export function createDiscovery<Input>(admission: Admission<Input>, { gateOf, fo
       if (coversRepository(admission.rules(), repository))
         found(repository, { urgent: rules !== known.rules });
       // What moves while no rule covers it must not be built when one does again.
-      else if (rules !== known.rules) await store.write((write) => saveRules(write, repository, rules));
+      else if (rules !== known.rules)
+        await store.write((write) => saveRules(write, repository, { rules, pull_request_rules: rules }));
     }
     for (const repository of literalRepositories(admission.rules()).filter(isOurs)) {
       found(repository, { urgent: false });

@@ -1,41 +1,41 @@
-import { BRANCHES, MINUTE, type Repository, type Revision, repositoryKey } from '@dymploy/core';
+import { BRANCHES, type Repository, type Revision, repositoryKey, splitRef } from '@dymploy/core';
 import { judge } from '@dymploy/policy';
 import type { CommitFacts, Provider } from '@dymploy/provider-contract';
-import { type Admission, admitPush, canSkip, forgeNamed, logFields } from '../admission.ts';
+import { type Admission, canSkip, forgeNamed } from '../admission.ts';
 import { isRefusal } from '../answers.ts';
-import { type Budget, createBudget } from '../budget.ts';
+import { type Budget, createBudget, DESCRIBING_BUDGET, LISTING_BUDGET } from '../budget.ts';
 import type { Answer } from '../contract.ts';
-import { compareRefs, type Differences } from './compare.ts';
-import { readRepository, rulesFor, saveRules } from './repositories.ts';
+import { findMoves } from './compare.ts';
+import { oweCreatedRefs } from './created.ts';
+import { oweNewerThanImport } from './imported.ts';
+import { admitMove, type Look, type RefKind } from './look.ts';
+import { pollPullRequests } from './pull-requests.ts';
+import { readRepository } from './repositories.ts';
 
-export const LISTING_BUDGET = MINUTE;
-const DESCRIBING_BUDGET = 5 * MINUTE;
-const WRITE_SIZE = 500;
+const BRANCHES_AND_TAGS: RefKind = {
+  column: 'rules',
+  includes: (ref) => splitRef(ref).kind !== 'other',
+  mayBuild: (rules, revision) => judge(rules, revision).allowed,
+};
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-/**
- * Lists one repository and admits what has moved. A ref that anything else writes meanwhile is left alone, with
- * the answer `stale`, since the listing may be the older news.
- */
-export function poll<Input>(admission: Admission<Input>, named: Repository): Promise<Answer[]> {
+/** Lists one repository and admits what has moved. A ref that anything else writes meanwhile is `stale`. */
+export async function poll<Input>(admission: Admission<Input>, named: Repository): Promise<Answer[]> {
   const { store, memory, closing } = admission;
-  return memory.watching(repositoryKey(named), async (written) => {
-    const { provider } = forgeNamed(admission.forges(), named.provider);
-    const now = admission.rules();
-    const known = await readRepository(store.db, named);
-    const budget = createBudget(LISTING_BUDGET, closing);
-    const repository = await withInstallation(provider, known.repository, named.installation, budget);
-    const tips = await budget((signal) => provider.listRefs(repository, signal));
-    const before = known.rules === null ? undefined : JSON.parse(known.rules);
-    const differences = await compareRefs(store.db, { repository, tips, rules: { now, before } });
+  const { provider } = forgeNamed(admission.forges(), named.provider);
+  const rules = admission.rules();
+  const known = await readRepository(store.db, named);
+  const budget = () => createBudget(LISTING_BUDGET, closing);
+  const repository = await withInstallation(provider, known.repository, named.installation, budget());
+  const subject = { admission, provider, repository, known, rules };
+  await oweCreatedRefs(subject);
+  await oweNewerThanImport(subject);
 
-    await remember(admission, repository, differences, written);
-    const rules = rulesFor(now, repository);
-    await store.write(async (write) => {
-      memory.know(write, repository);
-      if (rules !== known.rules) await saveRules(write, repository, rules);
-    });
-    return admitMoves(admission, provider, differences.build, written);
+  return memory.watching(repositoryKey(named), async (written) => {
+    const look = { ...subject, written };
+    const tips = await budget()((signal) => provider.listRefs(repository, signal));
+    const answers = await admitMoves(look, await findMoves(look, BRANCHES_AND_TAGS, tips));
+    return answers.some(isRefusal) ? answers : [...answers, ...(await pollPullRequests(look))];
   });
 }
 
@@ -50,32 +50,10 @@ async function withInstallation(
   return installation === undefined ? repository : { ...repository, installation };
 }
 
-async function remember<Input>(
-  { store, memory }: Admission<Input>,
-  repository: Repository,
-  { record, gone }: Differences,
-  written: ReadonlySet<string>,
-): Promise<void> {
-  const changes = [...record, ...gone.map((ref) => ({ ...repository, ref }))];
-  for (let start = 0; start < changes.length; start += WRITE_SIZE) {
-    await store.write(async (write) => {
-      for (const change of changes.slice(start, start + WRITE_SIZE)) {
-        if (written.has(change.ref)) continue;
-        if ('commit' in change) memory.record(write, change as Revision);
-        else memory.forget(write, change);
-      }
-    });
-  }
-}
-
 /** Oldest commit first. Stops at a refusal, so that the next poll keeps the order. */
-async function admitMoves<Input>(
-  admission: Admission<Input>,
-  provider: Provider,
-  moves: Revision[],
-  written: ReadonlySet<string>,
-): Promise<Answer[]> {
-  const { closing, inTurn, logger } = admission;
+async function admitMoves<Input>(look: Look<Input>, moves: Revision[]): Promise<Answer[]> {
+  const { admission, provider } = look;
+  const { closing } = admission;
   const facts =
     moves.length > 1 || moves.some(canSkip)
       ? await createBudget(DESCRIBING_BUDGET, closing)((signal) => provider.describe(moves, signal))
@@ -89,13 +67,8 @@ async function admitMoves<Input>(
   for (const revision of moves.toSorted(oldestFirst)) {
     if (closing.aborted) return [...answers, 'closed'];
     if (!judge(admission.rules(), revision).allowed) continue;
-    const message = facts.get(revision.commit)?.message;
-    const push = { revision, message, overtaken: () => written.has(revision.ref) };
-    const answer = await inTurn(revision, createBudget(LISTING_BUDGET, closing), (turn) =>
-      admitPush(admission, push, turn),
-    );
+    const answer = await admitMove(look, { revision, message: facts.get(revision.commit)?.message });
     answers.push(answer);
-    if (answer === 'accepted') logger.info(logFields(revision), 'catch-up found a push');
     if (isRefusal(answer)) break;
   }
   return answers;

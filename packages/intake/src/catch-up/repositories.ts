@@ -6,7 +6,12 @@ export interface KnownRepository {
   repository: Repository;
   /** As `rulesFor` gave them at its last listing. */
   rules: string | null;
+  /** The same, at the last listing of its pull requests. */
+  pull_request_rules: string | null;
+  imported_until: number | null;
 }
+
+export type RulesColumn = 'rules' | 'pull_request_rules';
 
 export async function readRepositories(db: Database): Promise<KnownRepository[]> {
   return (await db.selectFrom('repositories').selectAll().execute()).map(fromRow);
@@ -14,15 +19,18 @@ export async function readRepositories(db: Database): Promise<KnownRepository[]>
 
 export async function readRepository(db: Database, repository: Repository): Promise<KnownRepository> {
   const query = db.selectFrom('repositories').selectAll().where('key', '=', repositoryKey(repository));
-  return (await query.execute()).map(fromRow)[0] ?? { repository, rules: null };
+  return (
+    (await query.execute()).map(fromRow)[0] ?? {
+      repository,
+      rules: null,
+      pull_request_rules: null,
+      imported_until: null,
+    }
+  );
 }
 
-export function saveRules(write: Write, repository: Repository, rules: string) {
-  return write
-    .updateTable('repositories')
-    .set({ rules })
-    .where('key', '=', repositoryKey(repository))
-    .execute();
+export function saveRules(write: Write, repository: Repository, rules: { [Column in RulesColumn]?: string }) {
+  return write.updateTable('repositories').set(rules).where('key', '=', repositoryKey(repository)).execute();
 }
 
 /** The rules that bear on a repository, as JSON. */
@@ -30,6 +38,12 @@ export function rulesFor(rules: Rule[], repository: Repository): string {
   return JSON.stringify(rules.filter((rule) => coversRepository([rule], repository)));
 }
 
-function fromRow({ provider, owner, repo, installation, rules }: RefTables['repositories']): KnownRepository {
-  return { repository: { provider, owner, repo, ...(installation !== null && { installation }) }, rules };
+function fromRow({
+  provider,
+  owner,
+  repo,
+  installation,
+  ...rest
+}: RefTables['repositories']): KnownRepository {
+  return { repository: { provider, owner, repo, ...(installation !== null && { installation }) }, ...rest };
 }

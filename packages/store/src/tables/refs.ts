@@ -10,6 +10,17 @@ export interface RefTables {
     installation: number | null;
     /** JSON: the policy's rules for it when its refs were last recorded. Null before the first sight. */
     rules: string | null;
+    /** The same, for when its pull requests were. */
+    pull_request_rules: string | null;
+    /** Unix milliseconds of its last build by the installation that it was imported from. */
+    imported_until: number | null;
+  };
+  /** Deliveries that told of new refs without their names, before the first sight of the repository. */
+  created_refs: {
+    repository: string;
+    /** JSON. */
+    created: string;
+    received_at: number;
   };
   refs: {
     repository: string;
@@ -33,7 +44,15 @@ export async function createRefTables(db: Kysely<unknown>): Promise<void> {
     owner text not null,
     repo text not null,
     installation integer,
-    rules text
+    rules text,
+    pull_request_rules text,
+    imported_until integer
+  ) without rowid`.execute(db);
+  await sql`create table created_refs (
+    repository text not null,
+    created text not null,
+    received_at integer not null,
+    primary key (repository, created)
   ) without rowid`.execute(db);
   await sql`create table refs (
     repository text not null,

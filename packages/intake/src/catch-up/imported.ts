@@ -1,0 +1,35 @@
+import { HOUR } from '@dymploy/core';
+import { judge } from '@dymploy/policy';
+import { createBudget, DESCRIBING_BUDGET } from '../budget.ts';
+import type { Look } from './look.ts';
+
+/** A date further ahead is wrong, and says nothing of the commit's age. */
+const CLOCK_GAP = HOUR;
+
+/**
+ * At the first sight of an imported repository, leaves to be built each tip that was committed after the other
+ * installation's last build, and that it therefore never built.
+ */
+export async function oweNewerThanImport<Input>({
+  admission,
+  provider,
+  repository,
+  known,
+  rules,
+}: Omit<Look<Input>, 'written'>): Promise<void> {
+  const { store, memory, closing } = admission;
+  const { imported_until: lastBuild } = known;
+  if (lastBuild === null || known.rules !== null) return;
+  const budget = createBudget(DESCRIBING_BUDGET, closing);
+  const tips = await budget((signal) => provider.listRefs(repository, signal));
+  const allowed = [...tips]
+    .map(([ref, commit]) => ({ ...repository, ref, commit }))
+    .filter((revision) => judge(rules, revision).allowed);
+  const facts = await budget((signal) => provider.describe(allowed, signal));
+  await store.write(async (write) => {
+    for (const revision of allowed) {
+      const time = facts.get(revision.commit)?.time ?? 0;
+      if (time > lastBuild && time < Date.now() + CLOCK_GAP) memory.owe(write, revision);
+    }
+  });
+}

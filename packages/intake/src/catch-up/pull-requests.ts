@@ -1,0 +1,87 @@
+import { isCommitId, messageOf, type Repository, type Revision, splitRef } from '@dymploy/core';
+import { coversRepository, judge, type Rule } from '@dymploy/policy';
+import type { PullRequests } from '@dymploy/provider-contract';
+import { isRefusal } from '../answers.ts';
+import { type Budget, createBudget, DESCRIBING_BUDGET, LISTING_BUDGET, NoAnswer } from '../budget.ts';
+import type { Answer } from '../contract.ts';
+import { findMoves } from './compare.ts';
+import { admitMove, type Look, type RefKind, remember, rememberRules, rulesBefore } from './look.ts';
+
+const PULL_REQUESTS: RefKind = {
+  column: 'pull_request_rules',
+  includes: (ref) => splitRef(ref).kind === 'other',
+  mayBuild: takesPullRequests,
+};
+
+/** Admits the open pull requests whose head has moved. The forge is asked about those alone. */
+export async function pollPullRequests<Input>(look: Look<Input>): Promise<Answer[]> {
+  const {
+    admission,
+    provider: { pullRequests },
+    repository,
+  } = look;
+  if (!pullRequests) return [];
+  if (!takesPullRequests(look.rules, repository)) return rememberRules(look, PULL_REQUESTS).then(() => []);
+  try {
+    const tips = await createBudget(
+      LISTING_BUDGET,
+      admission.closing,
+    )((signal) => pullRequests.list(repository, signal));
+    return await admitOpen(look, pullRequests, await findMoves(look, PULL_REQUESTS, tips));
+  } catch (error) {
+    // Without its cause: a pause that the API asks for must not hold up the polls of branches and tags.
+    throw new Error(`pull requests: ${messageOf(error)}`);
+  }
+}
+
+function takesPullRequests(rules: Rule[], repository: Repository): boolean {
+  return coversRepository(
+    rules.filter((rule) => rule.pull_requests?.length),
+    repository,
+  );
+}
+
+async function admitOpen<Input>(
+  look: Look<Input>,
+  pullRequests: PullRequests,
+  moves: Revision[],
+): Promise<Answer[]> {
+  const budget = createBudget(DESCRIBING_BUDGET, look.admission.closing);
+  const answers: Answer[] = [];
+  let failure: NoAnswer | undefined;
+  for (const move of moves) {
+    try {
+      const revision = await findDue(look, pullRequests, move, budget);
+      const answer = revision ? await admitMove(look, { revision }) : await remember(look, [move]);
+      // A refusal waits for the next poll. Trying every few seconds would use up the API's quota.
+      if (answer && isRefusal(answer)) break;
+      if (answer) answers.push(answer);
+    } catch (error) {
+      // One that cannot be read must not keep the others waiting.
+      if (!(error instanceof NoAnswer)) throw error;
+      failure ??= error;
+    }
+  }
+  if (failure) throw failure;
+  return answers;
+}
+
+/** What to build, if the pull request is open and allowed. */
+async function findDue<Input>(
+  look: Look<Input>,
+  pullRequests: PullRequests,
+  move: Revision,
+  budget: Budget,
+): Promise<Revision | undefined> {
+  const { admission, provider } = look;
+  const pullRequest = await budget((signal) => pullRequests.find(move, move.ref, signal));
+  if (!pullRequest) return undefined;
+  const revision = { ...move, pullRequest };
+  const { owed } = await admission.store.write(async (write) => admission.memory.read(write, move));
+  const before = owed ? undefined : rulesBefore(look, PULL_REQUESTS);
+  if (![admission.rules(), before].every((rules) => !rules || judge(rules, revision).allowed))
+    return undefined;
+  if (isCommitId(move.commit)) return revision;
+  const commit = await budget((signal) => provider.findTip(move, move.ref, signal));
+  return commit ? { ...revision, commit } : undefined;
+}

@@ -1,0 +1,160 @@
+import { ForgeError } from '@dymploy/provider-contract';
+import { until } from '@dymploy/testkit/process';
+import { describe, expect, test } from 'vitest';
+import { jobFor, openTestIntake, RULE, standInForge } from './harness.ts';
+
+const OWN = { ...RULE, pull_requests: ['main'] };
+const FORKS = { ...OWN, forks: true };
+const down = () => Promise.reject(new Error('the forge is down'));
+const commitOf = ({ revision }) => revision.commit;
+const claiming = ({ revision }, claim) => ({
+  type: 'push',
+  revision: { ...revision, pullRequest: { ...revision.pullRequest, ...claim } },
+});
+
+async function setUp(options) {
+  const forge = standInForge();
+  const admitted = [];
+  const buildJob = async (revision) => admitted.push(revision.pullRequest) && jobFor(revision);
+  const asked = () => forge.calls.filter((call) => call.startsWith('find '));
+  return {
+    forge,
+    admitted,
+    asked,
+    ...(await openTestIntake(forge.provider, { rules: [OWN], buildJob, ...options })),
+  };
+}
+
+describe("a payload's word", () => {
+  test.each([{ fork: true }, { base: 'release' }])('does not get %j past the policy', async (truth) => {
+    const { forge, deliver, poll, built } = await setUp();
+    const event = claiming(forge.propose(1, truth), { fork: false, base: 'main' });
+    expect(await deliver(event)).toBe('forbidden');
+    await poll();
+    expect(await built()).toEqual([]);
+  });
+
+  test("gives way to the forge's in the job", async () => {
+    const { forge, deliver, admitted } = await setUp({ rules: [FORKS] });
+    const event = claiming(forge.propose(1, { fork: true }), { fork: false, head: 'main' });
+    expect(await deliver(event)).toBe('accepted');
+    expect(admitted).toEqual([{ number: 1, base: 'main', fork: true }]);
+  });
+
+  test('is not taken while the forge cannot confirm it, nor later by catch-up', async () => {
+    const { forge, deliver, poll, admitted } = await setUp({ rules: [FORKS] });
+    forge.meanwhile = (call) => call.startsWith('find ') && down();
+    expect(await deliver(claiming(forge.propose(1, { fork: true }), { fork: false }))).toBe('unverified');
+    expect(admitted).toEqual([]);
+    forge.meanwhile = () => {};
+    await poll();
+    expect(admitted).toMatchObject([{ fork: true }]);
+  });
+
+  test('does not build one that is closed', async () => {
+    const { forge, deliver } = await setUp();
+    const event = forge.propose(1);
+    forge.pulls.clear();
+    expect(await deliver(event)).toBe('stale');
+  });
+});
+
+describe('catch-up', () => {
+  test('builds what is open, allowed and has moved since the first sight, asking once about each move', async () => {
+    const { forge, poll, deliver, built, asked } = await setUp();
+    for (const number of [1, 2]) forge.propose(number);
+    await poll();
+    expect([await built(), asked()]).toEqual([[], []]);
+
+    const missed = [forge.propose(2), forge.propose(3)];
+    forge.propose(4, { fork: true });
+    forge.pulls.delete(forge.propose(5).revision.ref);
+    await poll();
+    await poll();
+    expect(await deliver(missed[1])).toBe('duplicate');
+    expect(await built()).toEqual(missed.map(commitOf));
+    expect(asked()).toHaveLength(4);
+  });
+
+  test('builds at first sight only the one whose delivery was turned away', async () => {
+    const { forge, intake, restart } = await setUp();
+    forge.propose(1);
+    const event = forge.propose(2);
+    await intake.defer({ events: [event] });
+    const next = await restart();
+    await next.poll();
+    expect(await next.built()).toEqual([commitOf(event)]);
+  });
+
+  test('builds one that a full queue refused', async () => {
+    const { forge, deliver, poll, queue, jobs, built } = await setUp({ settings: { max_pending: 1 } });
+    const events = [forge.propose(1), forge.propose(2)];
+    expect([await deliver(events[0]), await deliver(events[1])]).toEqual(['accepted', 'busy']);
+    await poll();
+    await queue.abort((await jobs())[0].id, 'room');
+    await poll();
+    expect(await built()).toEqual(events.map(commitOf));
+  });
+
+  test('asks nothing without a rule for them', async () => {
+    const { forge, poll } = await setUp({ rules: [RULE, { ...OWN, repositories: ['blog'] }] });
+    await poll();
+    forge.propose(1);
+    await poll();
+    expect(forge.calls).toEqual(['listRefs', 'listRefs']);
+  });
+
+  test.each([
+    ['pull requests', RULE],
+    ['forks', OWN],
+  ])('builds no old one when the policy gains %s', async (_, rule) => {
+    const { forge, poll, restart } = await setUp({ rules: [rule] });
+    await poll();
+    forge.propose(1, { fork: true });
+    const next = await restart({ rules: [FORKS] });
+    await next.poll();
+    const event = forge.propose(2, { fork: true });
+    await next.poll();
+    expect(await next.built()).toEqual([commitOf(event)]);
+  });
+
+  test('builds no old one when their first listing failed', async () => {
+    const { forge, poll, built } = await setUp();
+    forge.propose(1);
+    forge.meanwhile = (call) => call === 'list' && down();
+    expect(await poll()).toBe('unverified');
+    forge.meanwhile = () => {};
+    await poll();
+    expect(await built()).toEqual([]);
+  });
+
+  test('leaves alone a move that a webhook overtakes', async () => {
+    const { forge, poll, deliver, built } = await setUp();
+    await poll();
+    const { ref } = forge.propose(1).revision;
+    forge.meanwhile = (call) => {
+      if (!call.startsWith('find ')) return;
+      forge.meanwhile = () => {};
+      return deliver(forge.propose(1));
+    };
+    await poll();
+    expect(await built()).toEqual([forge.refs.get(ref)]);
+  });
+
+  test('reports one that the API refuses, and goes on with the others and with branches', async () => {
+    const { forge, poll, intake, built, close } = await setUp({ pollInterval: 20 });
+    intake.startCatchUp();
+    await poll();
+    const limited = new ForgeError('rate limited', { retryAfter: 600_000 });
+    forge.meanwhile = (call) => call === 'find refs/pull/1/head' && Promise.reject(limited);
+    const [first, second] = [forge.propose(1), forge.propose(2)].map(commitOf);
+    await until('the report', () => intake.unreachable().length);
+    expect(intake.unreachable()).toMatchObject([{ error: 'pull requests: rate limited' }]);
+    const branch = forge.push();
+    await until('the branch', async () => (await built()).includes(branch));
+    forge.meanwhile = () => {};
+    await until('the first', async () => (await built()).includes(first));
+    expect(await built()).toEqual([second, branch, first]);
+    await close();
+  });
+});
