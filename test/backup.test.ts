@@ -18,7 +18,7 @@ import { allowAll, forThisTest, project, scenario } from '@dymploy/testkit/scena
 import { scratchFolder, secretFile, writeFiles } from '@dymploy/testkit/scratch';
 import { SSHD, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 const newFile = (name = 'backup.tar.gz') => join(scratchFolder(), name);
 const refused = (pattern) => ({ status: 1, stderr: expect.stringMatching(pattern) });
@@ -346,6 +346,30 @@ test('import raises run numbers, with or without a daemon, and never lowers one'
   await ok(run(list(job('git/acme/shop', 99))));
   await daemon.restart();
   expect((await daemon.run(shop, { file: 'changed' })).number).toBe(100);
+});
+
+test("after an import, the first start builds what was committed since the old program's last build", async () => {
+  const daemon = await scenario({ config: { runner: { kind: 'dryrun' } } });
+  await daemon.stop();
+  const shop = daemon.repository('shop', { hook: false });
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const [tag, days] of Object.entries({ built: 3, misdated: -30 })) {
+    vi.stubEnv('GIT_COMMITTER_DATE', daysAgo(days));
+    shop.git('push', 'origin', `${shop.commit()}:refs/tags/${tag}`);
+  }
+  vi.stubEnv('GIT_COMMITTER_DATE', daysAgo(1));
+  const missed = shop.push();
+  const jobs = [
+    { number: 9, kind: 'secrets', created_at: daysAgo(0) },
+    { number: 8, kind: 'docker', created_at: daysAgo(0), retry_of: '019b7a3c51e0-4fa1c09e2b' },
+    { number: 7, kind: 'docker', created_at: daysAgo(2) },
+    { number: 6, kind: 'docker', created_at: daysAgo(4) },
+  ].map((job) => ({ name: shop.name, ...job }));
+  await ok(dymploy(['import', secretFile(JSON.stringify(jobs)), '--config', daemon.configPath]));
+  await daemon.restart();
+  await daemon.jobAt(missed);
+  expect(await daemon.client.jobs()).toMatchObject([{ number: 10, ref: 'refs/heads/main' }]);
 });
 
 test("import leaves the Go program's database as it is", async () => {

@@ -49,6 +49,7 @@ const Gzip = Type.String({ contentMediaType: 'application/gzip' });
 const RunNumber = body({
   name: Type.String({ description: 'provider/owner/repo' }),
   number: Type.Integer({ description: 'The last number used' }),
+  last_build_at: Type.Optional(Type.String({ description: 'When its last build was queued' })),
 });
 
 export const ErrorSchema = Type.Object({ error: Type.String() });

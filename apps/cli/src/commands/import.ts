@@ -6,7 +6,8 @@ import { withOrWithoutDaemon } from '../with-or-without-daemon.ts';
 
 export default defineCommand({
   summary: 'Carry on the run numbers of another installation',
-  description: 'Works whether the daemon runs or not. Only numbers are taken, and none is ever lowered.',
+  description:
+    'Works whether the daemon runs or not. No number is ever lowered. The first start builds what was committed since.',
   examples: ['dymploy import jobs.json'],
   args: {
     file: Args.string({ required: true, description: 'The output of `dymploy jobs --json --limit 0`' }),
