@@ -3,5 +3,5 @@ export { FORMAT as REGISTRY_FORMAT } from './apps/format.ts';
 export { type ListedApp, type LocalApps, withLocalApps } from './apps/local-apps.ts';
 export type { Claim, ControlPlane, ControlPlaneOptions, Host } from './contract.ts';
 export { openControlPlane } from './control-plane.ts';
-export { readToken } from './link/dial.ts';
 export { probeLink } from './link/probe.ts';
+export { readToken } from './link/token.ts';

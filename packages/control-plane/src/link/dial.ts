@@ -1,7 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import type { ControlPlaneConfig } from '@dymploy/config';
-import { MIB, readSecretFile, UserError } from '@dymploy/core';
+import { MIB } from '@dymploy/core';
 import type WebSocket from 'ws';
+import { readToken } from './token.ts';
 
 /** A socket that has begun to connect. The files are read each time, so a new token needs no restart. */
 export async function dial({ url, token_file, ca_file }: ControlPlaneConfig): Promise<WebSocket> {
@@ -15,10 +16,4 @@ export async function dial({ url, token_file, ca_file }: ControlPlaneConfig): Pr
     perMessageDeflate: false,
     maxPayload: 2 * MIB,
   });
-}
-
-export async function readToken(path: string): Promise<string> {
-  const token = readSecretFile(path);
-  if (/^[!-~]{43}$/.test(token) && (await stat(path)).size <= 256) return token;
-  throw new UserError(`${path} must hold the builder's token of 43 characters, and nothing else`);
 }
