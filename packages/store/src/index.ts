@@ -1,3 +1,4 @@
+export { tryFileLock } from './file-lock.ts';
 export type { Format } from './open-database.ts';
 export { openShared, type SharedDatabase } from './open-shared.ts';
 export { openStore } from './open-store.ts';

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, fchownSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasErrorCode, UserError } from '@dymploy/core';
 import Sqlite from 'better-sqlite3';
@@ -44,9 +44,16 @@ export async function openDatabase<Tables>(
 }
 
 /** Never opens an existing file: closing any descriptor of it would drop this process's SQLite locks. */
-function createPrivately(path: string): void {
+export function createPrivately(path: string): void {
   try {
-    closeSync(openSync(path, 'wx', 0o600));
+    const file = openSync(path, 'wx', 0o600);
+    try {
+      // What root makes in the daemon's folder must be the daemon's.
+      const { uid, gid } = statSync(dirname(path));
+      if (process.getuid?.() === 0 && uid !== 0) fchownSync(file, uid, gid);
+    } finally {
+      closeSync(file);
+    }
   } catch (error) {
     if (!hasErrorCode(error, 'EEXIST')) throw error;
   }
