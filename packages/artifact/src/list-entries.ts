@@ -69,7 +69,7 @@ export async function listEntries(selection: Selection): Promise<Entry[]> {
   }
   if (entries.length === 0 && !unmatched) throw new PackError('artifact.exclude leaves nothing to pack');
   await checkLinks(entries, pacer);
-  return entries;
+  return closingFoldersLast(entries);
 
   async function walk(from: BytePath, top: BytePath): Promise<void> {
     const pending = [top];
@@ -96,6 +96,17 @@ export async function listEntries(selection: Selection): Promise<Entry[]> {
       `the submodule ${JSON.stringify(path)} would be shipped empty: set runner.params.submodules on the server, or leave it out with artifact.exclude`,
     );
   }
+}
+
+/**
+ * BusyBox's tar gives a folder its mode at once, and then only root can fill a read-only one. So such a folder
+ * comes twice: open to its owner, and at the end, deepest first, as it is.
+ */
+function closingFoldersLast(entries: Entry[]): Entry[] {
+  const isReadOnly = ({ type, mode }: Entry) => type === 'directory' && !(mode & 0o200);
+  return entries
+    .map((entry) => (isReadOnly(entry) ? { ...entry, mode: entry.mode | 0o200 } : entry))
+    .concat(entries.filter(isReadOnly).reverse());
 }
 
 function describe(from: BytePath, name: BytePath): Entry {

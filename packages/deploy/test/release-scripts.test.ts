@@ -1,11 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { packArtifact } from '@dymploy/artifact';
+import { removeTree } from '@dymploy/core';
 import { findProgram, fromDebian, isRoot } from '@dymploy/testkit/requirement';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import fc from 'fast-check';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { releasesToRemove } from '../src/release/retention.ts';
 import {
   inspectScript,
@@ -17,18 +19,15 @@ import {
 
 const LONG = `${'deep/'.repeat(30)}é.txt`;
 
-function makeArchive(tools) {
+function makeArchive() {
   const files = {
     'app/index': 'page',
     [`app/${LONG}`]: 'far',
     'app/storage/seed': 'seed',
-    'app/locked/file': '',
   };
   const root = writeFiles(scratchFolder(), files);
   writeFiles(root, { 'app/bin/run': '' }, 0o755);
   fs.symlinkSync('../index', join(root, 'app/bin/link'));
-  // Only as root can busybox's tar fill a read-only folder.
-  if (tools === 'GNU' || isRoot) fs.chmodSync(join(root, 'app/locked'), 0o555);
   execFileSync('tar', ['--format=pax', '--mtime=2001-01-01', '-czf', 'app.tar.gz', 'app'], { cwd: root });
   return join(root, 'app.tar.gz');
 }
@@ -38,7 +37,7 @@ for (const tools of ['GNU', 'busybox']) {
     let PATH = process.env.PATH;
     let archive: string;
     beforeAll(() => {
-      archive = makeArchive(tools);
+      archive = makeArchive();
       if (tools === 'GNU') return;
       PATH = scratchFolder('busybox');
       execFileSync(findProgram('busybox') as string, ['--install', '-s', PATH]);
@@ -102,6 +101,39 @@ for (const tools of ['GNU', 'busybox']) {
       expect(fs.statSync(join(dir, 'shared/config/.env')).mode & 0o777).toBe(0o600);
     });
 
+    test('a user who is not root unpacks read-only folders, and shares paths in them', async () => {
+      const root = writeFiles(scratchFolder(), { 'app/a/b/file': 'deep', 'app/a/data/seed': 'seed' });
+      for (const folder of ['app/a/b', 'app/a/data', 'app/a']) fs.chmodSync(join(root, folder), 0o550);
+      const revision = {
+        provider: 'git',
+        owner: 'acme',
+        repo: 'shop',
+        ref: 'refs/heads/main',
+        commit: 'a'.repeat(40),
+      };
+      const packing = {
+        root,
+        folder: scratchFolder(),
+        revision,
+        name: 'app',
+        paths: ['app'],
+        jobId: 'job',
+        mtime: 1,
+      };
+      const { path } = await packArtifact({ ...packing, log() {} });
+      // The scratch folders are private to the one who runs the tests.
+      const dir = fs.mkdtempSync('/tmp/dymploy-unprivileged-');
+      onTestFinished(() => removeTree(dir));
+      fs.chmodSync(dir, 0o777);
+      fs.writeFileSync(join(dir, 'archive'), fs.readFileSync(path));
+      const script = unpackScript({ dir, name: 'one', archive: 'archive', strip: 1, shared: ['a/data/'] });
+      const tar = tools === 'GNU' ? '' : `tar() { ${findProgram('busybox')} tar "$@"; }\n`;
+      execFileSync('sh', ['-ec', tar + script], isRoot ? { uid: 65534, gid: 65534, cwd: dir } : {});
+      const read = (file: string) => fs.readFileSync(join(dir, file), 'utf8');
+      expect([read('releases/one/a/b/file'), read('shared/a/data/seed')]).toEqual(['deep', 'seed']);
+      expect(fs.statSync(join(dir, 'releases/one/a/b')).mode & 0o777).toBe(tools === 'GNU' ? 0o550 : 0o750);
+    });
+
     test('a damaged or emptied archive makes no release, and does not hinder the next', () => {
       const { dir, inventory, unpack } = site();
       const cut = join(
@@ -118,7 +150,9 @@ for (const tools of ['GNU', 'busybox']) {
     test('a folder has one owner, until it is handed over', () => {
       const { dir, inventory } = site();
       inventory('first');
-      expect(() => inventory("it's another")).toThrow(`${dir} holds the releases of first`);
+      expect(() => inventory("it's another")).toThrow(
+        `${dir} holds the releases of first, not of it's another`,
+      );
       fs.unlinkSync(join(dir, '.dymploy/owner'));
       inventory("it's another");
       expect(() => inventory('first')).toThrow("of it's another");

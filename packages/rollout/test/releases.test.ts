@@ -78,7 +78,9 @@ onMachines('atomic releases', (open) => {
     const site = await open();
     const targets = ['web', 'api'].map((name) => ({ name, release_dir: site.work('web') }));
     const both = await site.push({ targets, release: {}, max_parallel: 2 });
-    expect(both.error).toMatch(/holds the releases of git\/acme\/shop on target (web|api):.*not touched/);
+    expect(both.error).toMatch(
+      /holds the releases of git\/acme\/shop on target (web|api), not of .*not touched/,
+    );
     const winner = targets.find(({ name }) => both.states.includes(`${name} succeeded`));
     const alone = { targets: [winner], release: { keep: 1 } };
     expect((await site.push(alone, { revision: { repo: 'blog' } })).error).toContain('holds the releases');

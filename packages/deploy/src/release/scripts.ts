@@ -27,8 +27,8 @@ cd ${quote(dir)}
 [ -L ${OWNER} ] || ln -s -- ${quote(owner)} ${OWNER} || [ -L ${OWNER} ]
 owner=$(readlink ${OWNER})
 if [ "$owner" != ${quote(owner)} ]; then
-  printf '%s holds the releases of %s: set another release.dir or release_dir, or hand it over by removing %s\\n' \\
-    "$PWD" "$owner" "$PWD/${OWNER}" >&2; exit 1
+  printf '%s holds the releases of %s, not of %s: set another release.dir or release_dir, or hand it over by removing %s\\n' \\
+    "$PWD" "$owner" ${quote(owner)} "$PWD/${OWNER}" >&2; exit 1
 fi
 if [ -e current ] && [ ! -L current ]; then
   printf '%s/current is not a symbolic link: move it away\\n' "$PWD" >&2; exit 1
@@ -78,8 +78,9 @@ function shareScript(dir: string, entry: string): string {
   const create = entry.endsWith('/') ? 'mkdir "$kept"' : '(umask 077; : > "$kept")';
   return `kept=${quote(posix.join(dir, 'shared', path))} link=${quote(`${UNPACKING}/${path}`)}
 mkdir -p "\${kept%/*}" "\${link%/*}"
+[ -w "\${link%/*}" ] || chmod u+w "\${link%/*}"
 if [ ! -e "$kept" ] && [ ! -L "$kept" ]; then
-  if [ -e "$link" ] && [ ! -L "$link" ]; then mv "$link" "$kept"; else ${create}; fi
+  if [ -e "$link" ] && [ ! -L "$link" ]; then chmod u+w "$link"; mv "$link" "$kept"; else ${create}; fi
 fi
 if [ ! "$link" -ef "$kept" ]; then remove "$link"; ln -s "$kept" "$link"; fi`;
 }
