@@ -1,4 +1,11 @@
-import { counted, type Repository, type RollbackPlan, repositoryName, UserError } from '@dymploy/core';
+import {
+  counted,
+  type Repository,
+  type RollbackPlan,
+  repositoryName,
+  shortCommit,
+  UserError,
+} from '@dymploy/core';
 import { existingTarget, Refusal } from './admission.ts';
 import { newerObjects } from './bucket-rollback.ts';
 import type { EarlierJob, Planned, RollbackOptions, RollbackTask } from './contract.ts';
@@ -26,10 +33,11 @@ export async function planRollback(
     .filter((entry) => !bystanders.includes(entry))
     .flatMap(({ target: name, history }) => {
       const run = to === undefined ? rollbackDestination(history) : numbered(history, to);
-      return run ? [{ name, run }] : [];
+      return run ? [{ name, run, history }] : [];
     });
   const [first] = moves;
   if (!first) throw nothingToRestore(repository, { target, to });
+  if (to === undefined) refuseUnrelated(moves);
 
   const plans: RollbackPlan[] = [];
   for (const { name, run } of moves) {
@@ -76,6 +84,21 @@ function missedLatest({ target, history }: LedgerEntry, entries: LedgerEntry[]):
       latest?.peers.includes(target) && latest.job !== live.job && latest.holder.number > live.holder.number
     );
   });
+}
+
+/** One rollback takes off one commit. Staging's bad run must not cost production its good one. */
+function refuseUnrelated(moves: { name: string; history: History }[]): void {
+  const held = moves.map(({ name, history }) => ({ name, what: heldOn(history) }));
+  if (new Set(held.map(({ what }) => what)).size === 1) return;
+  const list = held.map(({ name, what }) => `${name} has ${what}`).join(', ');
+  throw new UserError(`the targets hold different commits (${list}): name one with --target`, 'conflict');
+}
+
+function heldOn(history: History): string {
+  const [attempt] = history.attempts;
+  const live = liveRun(history);
+  if (attempt?.rollback && attempt.run.job === live?.job) return 'something unverified';
+  return shortCommit((attempt?.rollback === false ? attempt.run : live)?.revision.commit ?? '');
 }
 
 function numbered({ good }: History, number: number): Run | undefined {
