@@ -114,6 +114,7 @@ suiteNeeding([SSHD], 'with a target', () => {
     const sshd = await forThisTest(startSshd());
     const config = configFile({
       control_socket: join(scratchFolder(), 'none.sock'),
+      data_dir: scratchFolder(),
       webhooks: { git: { secret_file: secretFile('secret'), url: scratchFolder() } },
       targets: { web: { ...sshd.settings, allow: allowAll() } },
     });

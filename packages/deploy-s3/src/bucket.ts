@@ -11,8 +11,8 @@ export function createS3Bucket(settings: S3Settings, overrides: Partial<S3Limits
   const limits = { ...LIMITS, ...overrides };
   return {
     kind: 'bucket',
-    async open(signal) {
-      const client = await createClient(settings, limits, signal);
+    async open(signal, mark) {
+      const client = { ...(await createClient(settings, limits, signal)), mark };
       return {
         lookUnder: (prefix) => lookUnder(client, prefix),
         put: createPut(client),

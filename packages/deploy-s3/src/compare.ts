@@ -1,16 +1,16 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { type BucketObject, inParallel } from '@dymploy/deploy';
+import { type BucketObject, type Comparison, inParallel } from '@dymploy/deploy';
 import { type Client, CONNECTIONS } from './client.ts';
-import { isKnownUnchanged, type Listed, remember } from './memory.ts';
-import { HASH_HEADER, head } from './objects.ts';
+import { type Listed, recall, remember } from './memory.ts';
+import { foreignMark, HASH_HEADER, head } from './objects.ts';
 import { element } from './text.ts';
 
 /** A page of a listing is worth about this many single questions. */
 const OBJECTS_PER_PAGE = 250;
 const FEW_OBJECTS = 16;
 
-/** A HEAD decides. The listing spares it for what is missing, of another size, or remembered. */
-export function lookUnder(client: Client, prefix: string): (objects: BucketObject[]) => Promise<Set<string>> {
+/** A HEAD decides. The listing spares it for what is missing, or remembered as unchanged or as its own of another size. */
+export function lookUnder(client: Client, prefix: string): (objects: BucketObject[]) => Promise<Comparison> {
   const firstPage = listPage(client, prefix);
   return async (objects) => {
     const listed = new Map<string, Listed>();
@@ -22,23 +22,26 @@ export function lookUnder(client: Client, prefix: string): (objects: BucketObjec
       page = page.next && pagesLeft > 1 ? await listPage(client, prefix, page.next) : undefined;
     }
 
-    const changed = new Set<string>();
+    const comparison: Comparison = { changed: new Set(), foreign: new Map() };
     await inParallel(objects, { count: CONNECTIONS }, async (object) => {
       const entry = listed.get(object.key);
-      if (entry && isKnownUnchanged(client, object, entry)) return;
-      const differs = entry ? entry.size !== object.size : complete;
-      if (differs || !(await isUnchanged(client, object))) changed.add(object.key);
+      const known = entry && recall(client, object, entry);
+      if (known === 'unchanged') return;
+      if (entry ? known && entry.size !== object.size : complete) comparison.changed.add(object.key);
+      else await ask(client, object, comparison);
     });
-    return changed;
+    return comparison;
   };
 }
 
-async function isUnchanged(client: Client, object: BucketObject): Promise<boolean> {
+async function ask(client: Client, object: BucketObject, { changed, foreign }: Comparison): Promise<void> {
   const found = await head(client, object.key);
-  if (found?.header(HASH_HEADER) !== object.sha256) return false;
-  if (client.cacheControl && found.header('cache-control') !== client.cacheControl) return false;
-  remember(client, object, found);
-  return true;
+  const mark = found && foreignMark(client, found);
+  if (mark) foreign.set(object.key, mark);
+  // The same bytes serve two owners, whatever each would say about caching.
+  const recached = !mark && client.cacheControl && found?.header('cache-control') !== client.cacheControl;
+  if (found?.header(HASH_HEADER) !== object.sha256 || recached) changed.add(object.key);
+  else if (!mark) remember(client, object, found);
 }
 
 /** `undefined` where the key may not list or the server cannot: each object is then asked for. */

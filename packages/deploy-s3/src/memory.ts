@@ -14,29 +14,45 @@ const MAX_OBJECTS = 50_000;
 /**
  * A listing lacks the metadata that tells an unchanged object. So this process remembers which ETag it last saw
  * with which metadata, and when by the server's clock; a listing then shows that nothing has been written since.
+ * Objects with another's mark are never remembered.
  */
-const confirmed = new Map<string, { state: string; at: number }>();
+const confirmed = new Map<string, { version: string; content: string; at: number }>();
 
 export function remember(client: Client, object: BucketObject, answer: Answer): void {
   const etag = answer.header('etag');
   const at = Date.parse(answer.header('last-modified') ?? answer.header('date') ?? '');
   if (!etag || !at) return;
   if (confirmed.size >= MAX_OBJECTS) confirmed.clear();
-  confirmed.set(digest(client.id, object.key), { state: stateOf(client, object, etag), at });
+  confirmed.set(digest(client.id, object.key), {
+    version: versionOf(client, etag),
+    content: contentOf(client, object),
+    at,
+  });
 }
 
 export function forget(client: Client, key: string): void {
   confirmed.delete(digest(client.id, key));
 }
 
-export function isKnownUnchanged(client: Client, object: BucketObject, { etag, modified }: Listed): boolean {
+/** `own` if the object is not another's, but may differ; `undefined` if nothing is known of it as it is now. */
+export function recall(
+  client: Client,
+  object: BucketObject,
+  { etag, modified }: Listed,
+): 'unchanged' | 'own' | undefined {
   const known = confirmed.get(digest(client.id, object.key));
   // Headers carry whole seconds.
-  return !!known && modified < known.at + SECOND && known.state === stateOf(client, object, etag);
+  if (!known || !(modified < known.at + SECOND) || known.version !== versionOf(client, etag))
+    return undefined;
+  return known.content === contentOf(client, object) ? 'unchanged' : 'own';
 }
 
-function stateOf({ cacheControl }: Client, { sha256 }: BucketObject, etag: string): string {
-  return digest(sha256, etag.replaceAll('"', ''), cacheControl ?? '');
+function versionOf({ mark }: Client, etag: string): string {
+  return digest(etag.replaceAll('"', ''), mark ?? '');
+}
+
+function contentOf({ cacheControl }: Client, { sha256 }: BucketObject): string {
+  return digest(sha256, cacheControl ?? '');
 }
 
 /** Short, so that the memory stays small whatever the keys' length. */

@@ -5,16 +5,24 @@ import { hasStatus, S3Fault } from './faults.ts';
 
 /** Tells an unchanged object, and marks it as dymploy's. */
 export const HASH_HEADER = 'x-amz-meta-sha256';
+const OWNER_HEADER = 'x-amz-meta-owner-mark';
 
 export function headersOf(
-  { cacheControl }: Client,
+  { cacheControl, mark }: Client,
   { contentType, sha256 }: BucketObject,
 ): Record<string, string> {
   return {
     'content-type': contentType,
     [HASH_HEADER]: sha256,
+    ...(mark && { [OWNER_HEADER]: mark }),
     ...(cacheControl && { 'cache-control': cacheControl }),
   };
+}
+
+/** The object's mark, if it has one that is not the client's. */
+export function foreignMark({ mark }: Client, found: Answer): string | undefined {
+  const theirs = found.header(OWNER_HEADER);
+  return theirs === mark ? undefined : theirs;
 }
 
 /** `undefined` if there is no such object. */
@@ -34,7 +42,7 @@ export async function head(client: Client, key: string): Promise<Answer | undefi
 export async function removeOwn(client: Client, key: string): Promise<'removed' | 'missing' | 'foreign'> {
   const found = await head(client, key);
   if (!found) return 'missing';
-  if (!/^[0-9a-f]{64}$/.test(found.header(HASH_HEADER) ?? '')) return 'foreign';
+  if (!/^[0-9a-f]{64}$/.test(found.header(HASH_HEADER) ?? '') || foreignMark(client, found)) return 'foreign';
   await client.send({ method: 'DELETE', key });
   return 'removed';
 }

@@ -1,5 +1,6 @@
-import { formatDuration, SECOND, UserError, unlessAborted, withDeadline } from '@dymploy/core';
-import type { ShellPool } from './shell-pool.ts';
+import { formatDuration, SECOND, UserError, withDeadline } from '@dymploy/core';
+import type { Control } from './control.ts';
+import type { SshLimits } from './settings.ts';
 
 interface Selection {
   /** The start of the tags to end, and of those among them to spare. */
@@ -12,30 +13,24 @@ interface Selection {
  * Ends the process groups of unfinished commands, and resolves to how many there were. They are found by the
  * tag in the arguments of a live process and never by a stored number, so a reused pid cannot be hit.
  */
-export function endCommands(
-  pool: ShellPool,
+export async function endCommands(
+  control: Control,
+  { stopGrace }: SshLimits,
   { tagged, except = 'none', signal }: Selection,
 ): Promise<number> {
-  const { stopGrace } = pool.limits;
   const milliseconds = stopGrace + 15 * SECOND;
   const expired = () =>
     new UserError(
       `the target did not end its commands within ${formatDuration(milliseconds)}`,
       'unavailable',
     );
-  return withDeadline({ milliseconds, expired, signal }, (deadline) =>
-    pool.use(deadline, async (shell) => {
-      shell.send(program(tagged, except, stopGrace));
-      const note = await unlessAborted(
-        shell.stdout(() => {}),
-        deadline,
-      );
-      if (note === undefined) throw new Error('the target failed to list its processes');
-      // A shell that still waited for its command was alone in its group.
-      const groups = note.split(' ');
-      return new Set(groups.filter((group, index) => group && groups.indexOf(group) < index)).size;
-    }),
+  const found = await withDeadline({ milliseconds, expired, signal }, (deadline) =>
+    control.ask(`(${program(tagged, except, stopGrace)})`, deadline),
   );
+  if (!found.endsWith('\n')) throw new Error('the target failed to list its processes');
+  // A shell that still waited for its command was alone in its group.
+  const groups = found.trim().split(' ');
+  return new Set(groups.filter((group, index) => groups.indexOf(group) < index)).size;
 }
 
 function program(tagged: string, except: string, grace: number): string {
@@ -78,5 +73,5 @@ await() {
 }
 signal TERM; signal CONT; await ${Math.ceil(grace / 50)}
 signal KILL; await 20
-mark "$found"`;
+echo "$found"`;
 }

@@ -1,30 +1,33 @@
 import type { Connection, Machine } from '@dymploy/deploy';
-import { endCommands } from './end-commands.ts';
 import { readPrivateKey } from './keys.ts';
 import { readHostKeys } from './known-hosts.ts';
 import { type Link, openRoute } from './link.ts';
 import { run } from './run.ts';
 import { LIMITS, route, type SshLimits, type SshSettings } from './settings.ts';
-import { createShellPool } from './shell-pool.ts';
+import { openShellPool } from './shell-pool.ts';
+import { greetingFor, keepTurn, turnFor } from './turn.ts';
+import { removalScript } from './turn-scripts.ts';
 import { upload } from './upload.ts';
 
 export function createSshMachine(settings: SshSettings, overrides: Partial<SshLimits> = {}): Machine {
   const limits = { ...LIMITS, ...overrides };
 
-  async function connect(owner: string, signal: AbortSignal): Promise<Connection> {
+  async function connect(owner: string, signal: AbortSignal, resumes?: string): Promise<Connection> {
     if (!/^[\w.-]+$/.test(owner)) throw new Error(`not a valid owner: ${JSON.stringify(owner)}`);
+    const turn = turnFor({ owner, uploadDir: settings.upload_dir }, resumes);
     const link = (await openRoute(route(settings), { limits, signal })) as Link;
-    const pool = createShellPool(link, owner, limits);
-    const home = await pool.home(signal).catch((error) => {
+    const shells = { connectionTag: turn.connectionTag, greeting: greetingFor(turn), limits };
+    const pool = await openShellPool(link, shells, signal).catch((error) => {
       link.close();
       throw error;
     });
     return {
-      home,
+      home: pool.home,
+      turn: turn.id,
+      takeTurn: keepTurn(turn, pool.control, limits, link.lost),
+      endTurnScript: removalScript(turn, turn.id),
       run: (command) => run(pool, command),
       upload: (request) => upload(pool, request),
-      endLeftovers: (signal) =>
-        endCommands(pool, { tagged: pool.ownerTag, except: pool.connectionTag, signal }),
       close: link.close,
     };
   }

@@ -27,8 +27,8 @@ export async function run(pool: ShellPool, command: RemoteCommand): Promise<numb
         shell.stderr((chunk) => stderr.write(chunk)),
       ]);
       const [status] = await unlessAborted(output, signal).catch(async (reason) => {
-        // If the host is out of reach, the next connection's `endLeftovers` does it.
-        await endCommands(pool, { tagged: shell.tag }).then(
+        // If the host is out of reach, whoever takes the turn next does it.
+        await endCommands(pool.control, pool.limits, { tagged: shell.tag }).then(
           () => settledWithin(output, SECOND),
           () => {},
         );

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { type Control, controlOver } from './control.ts';
 import type { Link } from './link.ts';
 import type { SshLimits } from './settings.ts';
 import { openShell, type Shell } from './shell.ts';
@@ -8,24 +8,25 @@ import { openShell, type Shell } from './shell.ts';
 /** Starts shells ahead, so that a command costs one round trip and does not wait for the login profile. */
 export interface ShellPool {
   limits: SshLimits;
-  /** How the tags start: of this owner's shells, and of this connection's. */
-  ownerTag: string;
-  connectionTag: string;
+  control: Control;
   /** The login directory. */
-  home(signal: AbortSignal): Promise<string>;
+  home: string;
   /** Lends a shell for one program. If the connection is lost meanwhile, that is the failure. */
   use<Result>(signal: AbortSignal, work: (shell: Shell) => Promise<Result>): Promise<Result>;
 }
 
-export function createShellPool(link: Link, owner: string, limits: SshLimits): ShellPool {
-  const ownerTag = `dymploy:${owner}:`;
-  const connectionTag = `${ownerTag}${randomBytes(6).toString('hex')}:`;
+export async function openShellPool(
+  link: Link,
+  { connectionTag, greeting, limits }: { connectionTag: string; greeting: string; limits: SshLimits },
+  starting: AbortSignal,
+): Promise<ShellPool> {
   const spares: Promise<Shell>[] = [];
   let wanted = 2;
   let opened = 0;
+  let lent = 0;
 
-  function open(): Promise<Shell> {
-    const shell = unlessAborted(openShell(link, `${connectionTag}${++opened}:`), link.lost);
+  function open(firstProgram?: string): Promise<Shell> {
+    const shell = unlessAborted(openShell(link, `${connectionTag}${++opened}:`, firstProgram), link.lost);
     // Whoever takes it hears of a failure.
     shell.catch(() => {});
     return shell;
@@ -35,7 +36,15 @@ export function createShellPool(link: Link, owner: string, limits: SshLimits): S
     while (spares.length < wanted) spares.push(open());
   }
 
+  /** Where sessions are few, the wait for one that this connection is using has no limit of its own. */
   function take(signal: AbortSignal): Promise<Shell> {
+    return takeInTime(signal).catch((error) => {
+      if (signal.aborted || link.lost.aborted || wanted > 0 || lent === 0) throw error;
+      return take(signal);
+    });
+  }
+
+  function takeInTime(signal: AbortSignal): Promise<Shell> {
     let advice = "look for a command that waits in the user's login profile";
     const expired = () =>
       new UserError(
@@ -59,18 +68,15 @@ export function createShellPool(link: Link, owner: string, limits: SshLimits): S
     });
   }
 
-  refill();
+  spares.push(open(greeting), open(), open());
+  const first = await take(starting);
   return {
     limits,
-    ownerTag,
-    connectionTag,
-    async home(signal) {
-      const shell = await take(signal);
-      spares.unshift(Promise.resolve(shell));
-      return shell.home;
-    },
+    control: controlOver(first, link),
+    home: first.home,
     async use(signal, work) {
       const shell = await take(signal);
+      lent++;
       try {
         link.lost.throwIfAborted();
         signal.throwIfAborted();
@@ -82,6 +88,7 @@ export function createShellPool(link: Link, owner: string, limits: SshLimits): S
         link.lost.throwIfAborted();
         throw error;
       } finally {
+        lent--;
         shell.close();
       }
     },

@@ -24,7 +24,8 @@ export interface Shell {
 /** A shell that ended by itself has written its marks, and a busy machine may be slow to pass them on. */
 const LAST_OUTPUT_WAIT = { killed: 5 * SECOND, ended: MINUTE };
 
-export async function openShell(link: Link, tag: string): Promise<Shell> {
+/** `greeting` runs at once, with no round trip of its own. */
+export async function openShell(link: Link, tag: string, greeting = ''): Promise<Shell> {
   const channel = await new Promise<ClientChannel>((resolve, reject) => {
     // This is all that the login shell sees, so its own syntax never matters.
     link.client.exec(`exec sh -s ${tag}`, (error, opened) => (error ? reject(error) : resolve(opened)));
@@ -57,7 +58,7 @@ export async function openShell(link: Link, tag: string): Promise<Shell> {
     });
   });
 
-  channel.write(`mark() { printf '\\036%s%s\\n' ${token} "$1"; }; mark "$PWD"; mark '' >&2\n`);
+  channel.write(`mark() { printf '\\036%s%s\\n' ${token} "$1"; }; mark "$PWD"; mark '' >&2\n${greeting}`);
   const profile = lastWords();
   const [home] = await Promise.all([stdout(profile.sink), stderr(profile.sink)]);
   if (home === undefined) {

@@ -10,7 +10,7 @@ import { SSHD, type SshdOptions, startSshd } from '@dymploy/testkit/sshd';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { SshSettings } from '../src/index.ts';
-import { connect, isAlive, never, pidIn, run, sha256, start, uniqueOwner } from './helpers.ts';
+import { connect, isAlive, never, pidIn, run, sha256, start, takeTurn, uniqueOwner } from './helpers.ts';
 
 const TALK = 'echo Welcome; sh -c "printf unfinished >&2"\n';
 
@@ -106,6 +106,7 @@ for (const [name, requirements, startTarget] of TARGETS) {
         await connect(target.settings, {}, owner),
         await connect(target.settings, {}, `${owner}2`),
       ];
+      await takeTurn(earlier);
       await run(earlier, 'sleep 100 & echo $! >service');
       start(earlier, 'sleep 100 & echo $! >leftover; wait');
       const others = start(other, 'echo $$ >others; sleep 100');
@@ -116,9 +117,8 @@ for (const [name, requirements, startTarget] of TARGETS) {
       const spared = await Promise.all(['service', 'others', 'own'].map((file) => pidIn(target, file)));
 
       expect(isAlive(leftover)).toBe(true);
-      expect(await next.endLeftovers(never)).toBe(1);
+      expect(await takeTurn(next)).toBe(1);
       expect(isAlive(leftover)).toBe(false);
-      expect(await next.endLeftovers(never)).toBe(0);
       expect(spared.filter(isAlive)).toEqual(spared);
       process.kill(spared[0] as number);
       for (const step of [others, own]) step.abort();

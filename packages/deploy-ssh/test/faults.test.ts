@@ -8,7 +8,18 @@ import { suiteNeeding } from '@dymploy/testkit/suite';
 import { startTcpProxy } from '@dymploy/testkit/tcp-proxy';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSshMachine } from '../src/index.ts';
-import { connect, isAlive, never, pidIn, run, serve, sha256, start, uniqueOwner } from './helpers.ts';
+import {
+  connect,
+  isAlive,
+  never,
+  pidIn,
+  run,
+  serve,
+  sha256,
+  start,
+  takeTurn,
+  uniqueOwner,
+} from './helpers.ts';
 
 async function behindProxy() {
   const sshd = await serve();
@@ -49,12 +60,13 @@ suiteNeeding([SSHD], 'faults', () => {
       const { sshd, proxy, settings } = await behindProxy();
       const owner = uniqueOwner();
       const connection = await connect(settings, { silence: 2000 }, owner);
+      await takeTurn(connection);
       const step = start(connection, 'echo $$ >pid; while sleep 0.05; do echo more; done');
       const pid = await pidIn(sshd, 'pid');
       proxy[fault]();
       await expect(step.done).rejects.toThrow(fault === 'cut' ? /was cut|broke/ : 'went silent for 2s');
       await expect(run(connection, 'true')).rejects.toThrow('the connection to');
-      expect(await (await connect(sshd.settings, {}, owner)).endLeftovers(never)).toBe(1);
+      expect(await takeTurn(await connect(sshd.settings, {}, owner))).toBe(1);
       expect(isAlive(pid)).toBe(false);
     },
   );
@@ -63,7 +75,7 @@ suiteNeeding([SSHD], 'faults', () => {
     const [[one, other], owner] = [await Promise.all([serve(), serve()]), uniqueOwner()];
     const step = start(await connect(one.settings, {}, owner), 'echo $$ >pid; sleep 100');
     const pid = await pidIn(one, 'pid');
-    expect(await (await connect(other.settings, {}, owner)).endLeftovers(never)).toBe(0);
+    expect(await takeTurn(await connect(other.settings, {}, owner))).toBe(0);
     expect(isAlive(pid)).toBe(true);
     step.abort();
     await expect(step.done).rejects.toThrow('stopped');
@@ -128,11 +140,12 @@ suiteNeeding([SSHD], 'faults', () => {
     const { sshd, proxy, settings } = await behindProxy();
     const owner = uniqueOwner();
     const connection = await connect(settings, {}, owner);
+    await takeTurn(connection);
     proxy.cutAfter(70_000);
     const step = run(connection, `echo >ran\n${'# filler\n'.repeat(12_000)}`);
     await expect(step).rejects.toThrow('the connection to');
-    expect(await (await connect(sshd.settings, {}, owner)).endLeftovers(never)).toBe(0);
-    expect(readdirSync(sshd.home)).toEqual([]);
+    expect(await takeTurn(await connect(sshd.settings, {}, owner))).toBe(0);
+    expect(readdirSync(sshd.home)).not.toContain('ran');
   });
 
   test('what cannot be passed on is refused by name', async () => {

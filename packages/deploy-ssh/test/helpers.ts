@@ -22,6 +22,11 @@ export async function connect(settings: SshSettings, limits: Partial<SshLimits> 
   return connection;
 }
 
+/** Resolves to how many commands it ended. */
+export function takeTurn(connection: Connection, more = {}) {
+  return connection.takeTurn({ name: 'a test', onWait() {}, signal: never, ...more });
+}
+
 export function uniqueOwner() {
   return `test-${crypto.randomUUID()}`;
 }

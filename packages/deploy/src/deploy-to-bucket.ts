@@ -6,7 +6,7 @@ import type { Outcome, TargetState } from './deployment.ts';
 import { explained, failureOf } from './failure.ts';
 import type { TargetPlan } from './target-plan.ts';
 
-export interface BucketDeployment extends Pick<Publication, 'onOpen'> {
+export interface BucketDeployment extends Pick<Publication, 'owner' | 'onOpen'> {
   bucket: Bucket;
   target: string;
   artifact: Artifact;
@@ -15,7 +15,7 @@ export interface BucketDeployment extends Pick<Publication, 'onOpen'> {
 
 /** Publishes an artifact within the plan's time limit. Every failure is in the outcome. */
 export async function deployToBucket(
-  { bucket, target, artifact, plan, onOpen }: BucketDeployment,
+  { bucket, target, artifact, plan, owner, onOpen }: BucketDeployment,
   { reporter, signal: stop }: RunContext,
 ): Promise<Outcome> {
   const phase = 'upload';
@@ -25,7 +25,7 @@ export async function deployToBucket(
   };
   const failure = await failureOf({ timeout: plan.timeout, stop, progress: { phase } }, (signal) =>
     reporter.step({ name: 'publish', phase, target }, () =>
-      publishToBucket({ bucket, artifact, path: plan.path, reporter, signal, onWrite, onOpen }),
+      publishToBucket({ bucket, owner, artifact, path: plan.path, reporter, signal, onWrite, onOpen }),
     ),
   );
   return explained(target, { failure, left: failure ? left : 'deployed', clean: true }, reporter);

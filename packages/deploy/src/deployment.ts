@@ -12,7 +12,7 @@ export interface Deployment {
   fetchSecrets?(signal: AbortSignal): Promise<Buffer>;
   /** Restores an earlier version. `steps`, if given, replace its own. */
   rollback?: { steps?: RemoteStep[] };
-  /** `false` saves the search for processes and uploads that a crash left, when none can be there. */
+  /** `false` saves removing the uploads that a crash left before making new ones. They go at the end anyway. */
   mayFindLeftovers?: boolean;
   /** What a release folder holds, for the switch back. One that is not found is served by this plan's steps. */
   findVersion?(release: string): Promise<Version | undefined>;

@@ -10,13 +10,21 @@ const STATES: Record<TargetState, string> = {
   unknown: 'The machine was lost, so its state is unverified; the next job there cleans up first.',
 };
 
+interface TimeLimit {
+  timeout: number;
+  /** How much of it earlier work has used. */
+  spent?: number;
+  stop: AbortSignal;
+  progress: { phase: Phase };
+}
+
 /** Runs the work within `deploy.timeout`, and resolves to its failure in the phase that it had reached. */
 export function failureOf(
-  { timeout, stop, progress }: { timeout: number; stop: AbortSignal; progress: { phase: Phase } },
+  { timeout, spent = 0, stop, progress }: TimeLimit,
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<Failure | undefined> {
   const expired = () => new JobFailure(EXIT.timeout, `deploy.timeout (${formatDuration(timeout)}) ran out`);
-  return withDeadline({ milliseconds: timeout, expired, signal: stop }, (signal) =>
+  return withDeadline({ milliseconds: Math.max(0, timeout - spent), expired, signal: stop }, (signal) =>
     work(signal).then(
       () => undefined,
       (error) => ({ ...classify(signal.aborted ? signal.reason : error, stop), phase: progress.phase }),

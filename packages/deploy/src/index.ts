@@ -1,6 +1,7 @@
 export type * from './bucket/bucket.ts';
 export { inParallel } from './bucket/in-parallel.ts';
 export { bucketKeys, keyPrefix } from './bucket/keys.ts';
+export { type BucketOwner, markOf } from './bucket/owner.ts';
 export * from './bucket/publish.ts';
 export * from './bucket/remove.ts';
 export { changeSecrets } from './change-secrets.ts';

@@ -7,15 +7,24 @@ export interface Machine {
   uploadDir: string;
   /**
    * Logs in, or rejects within a stated time. `owner` (letters, digits, `.`, `_` and `-`) names the repository
-   * and target, and marks the commands of this connection for `endLeftovers`.
+   * and target, whose deployments take turns. `resumes` is the `turn` of a connection that broke.
    */
-  connect(owner: string, signal: AbortSignal): Promise<Connection>;
+  connect(owner: string, signal: AbortSignal, resumes?: string): Promise<Connection>;
 }
 
 /** Calls may overlap. Each rejects, never hangs, when the connection breaks or goes silent. */
 export interface Connection {
   /** The absolute login directory. */
   home: string;
+  turn: string;
+  /**
+   * Waits until no other deployment of this owner is at work on the machine, from whatever process. Then ends the
+   * commands that a crash or a cut connection left running, and resolves to how many. Call it once. A turn that
+   * is resumed rejects if another was taken in between.
+   */
+  takeTurn(request: TurnRequest): Promise<number>;
+  /** For the end of the last script. A turn that only loses its connection makes the next one look for leftovers. */
+  endTurnScript: string;
   /**
    * Runs the script under `sh -ec` in the login directory, with empty input, and resolves to its exit code
    * when that shell ends; a background child lives on. When `signal` fires, the script's process group gets
@@ -24,10 +33,16 @@ export interface Connection {
   run(command: RemoteCommand): Promise<number>;
   /** Private to the user, its folders made, checked there by SHA-256; whole at `path`, or not there at all. */
   upload(upload: Upload): Promise<void>;
-  /** Ends the commands of the same owner that a crash or a cut connection left running; resolves to how many. */
-  endLeftovers(signal: AbortSignal): Promise<number>;
   /** Safe to call twice. */
   close(): void;
+}
+
+export interface TurnRequest {
+  /** One line, which those who wait for this turn are told. */
+  name: string;
+  /** Called again and again while it waits. The name is untrusted, and empty if it is not known yet. */
+  onWait(holder: string): void;
+  signal: AbortSignal;
 }
 
 export interface RemoteCommand {

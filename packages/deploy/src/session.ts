@@ -1,34 +1,39 @@
 import { messageOf } from '@dymploy/core';
-import type { Output, Reporter } from '@dymploy/runner-contract';
+import type { Output, RunContext } from '@dymploy/runner-contract';
+import { type Arrival, logInAndTakeTurn } from './arrival.ts';
 import type { Connection, Machine } from './machine.ts';
 
 const MOST_CAPTURED_BYTES = 1024 * 1024;
 
-/** A connection that is made again when it breaks, so that recovery and clean-up still get their chance. */
+/** One turn on a machine. Its connection is made again when it breaks, so that recovery and clean-up get their chance. */
 export class Session {
   readonly home: string;
+  readonly endTurnScript: string;
+  readonly waited: number;
   #connection: Connection;
-  readonly #connect: (signal: AbortSignal) => Promise<Connection>;
-  readonly #reporter: Reporter;
+  readonly #connectAgain: (signal: AbortSignal) => Promise<Arrival>;
   #broken = false;
   #reconnecting?: Promise<void>;
   /** Why reconnecting failed. Kept, so that each later step does not wait for the same answer. */
   #loss?: Error;
 
-  static async open(machine: Machine, owner: string, reporter: Reporter, signal: AbortSignal) {
-    const connect = (deadline: AbortSignal) => machine.connect(owner, deadline);
-    return new Session(await connect(signal), connect, reporter);
+  static async open(machine: Machine, owner: string, context: RunContext) {
+    const first = await logInAndTakeTurn(machine, owner, context);
+    return new Session(first, (signal) => {
+      context.reporter.log('connecting again');
+      return logInAndTakeTurn(machine, owner, { ...context, signal }, first.connection.turn);
+    });
   }
 
   private constructor(
-    connection: Connection,
-    connect: (signal: AbortSignal) => Promise<Connection>,
-    reporter: Reporter,
+    { connection, waited }: Arrival,
+    connectAgain: (signal: AbortSignal) => Promise<Arrival>,
   ) {
     this.home = connection.home;
+    this.endTurnScript = connection.endTurnScript;
+    this.waited = waited;
     this.#connection = connection;
-    this.#connect = connect;
-    this.#reporter = reporter;
+    this.#connectAgain = connectAgain;
   }
 
   async use<Result>(signal: AbortSignal, work: (connection: Connection) => Promise<Result>): Promise<Result> {
@@ -75,11 +80,9 @@ export class Session {
   }
 
   async #reconnect(signal: AbortSignal): Promise<void> {
-    this.#reporter.log('connecting again');
     this.close();
     try {
-      this.#connection = await this.#connect(signal);
-      await this.#connection.endLeftovers(signal);
+      this.#connection = (await this.#connectAgain(signal)).connection;
       this.#broken = false;
     } catch (error) {
       if (!signal.aborted) this.#loss = new Error(`cannot connect again: ${messageOf(error)}`);

@@ -32,9 +32,8 @@ export function createUploads(
   return {
     secretsPath,
     archivePath,
-    /** Covers partial uploads too. */
-    removalScript: `rm -f ${shellQuote(prefix)}*`,
-    leftoverRemovalScript: `rm -f ${shellQuote(folder)}/*-${owner}-*`,
+    /** Covers partial uploads, and those of earlier jobs: only the one whose turn it is has any in use. */
+    removalScript: `rm -f ${shellQuote(folder)}/*-${owner}-*`,
 
     async sendArchive(archive: Archive, path: string, signal: AbortSignal): Promise<void> {
       const { sha256, size } = archive.record;

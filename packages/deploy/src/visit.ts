@@ -3,7 +3,6 @@ import type { RunContext } from '@dymploy/runner-contract';
 import { secretValues } from '@dymploy/secrets';
 import type { Deployment, Failure, Outcome, Phase, TargetState } from './deployment.ts';
 import { explained, failureOf } from './failure.ts';
-import { removeLeftovers } from './leftovers.ts';
 import { Session } from './session.ts';
 import { createUploads, ownerOf, type Uploads } from './uploads.ts';
 
@@ -42,23 +41,31 @@ export async function visitMachine(
   const { timeout } = deployment.version.plan;
   const progress: Progress = { phase: 'secrets', left: 'untouched' };
   let clean = deployment.mayFindLeftovers === false;
-  let started: { visit: Visit; procedure: Procedure } | undefined;
+  let visit: Visit | undefined;
 
-  let failure = await failureOf({ timeout, stop: context.signal, progress }, async (signal) => {
-    const visit = await arrive(deployment, { ...context, progress }, signal);
-    started = { visit, procedure: procedureFor(visit) };
-    if (!clean) await removeLeftovers(visit, signal);
-    clean = true;
-    progress.phase = 'upload';
-    await started.procedure.main(signal);
+  const limit = { timeout, stop: context.signal, progress };
+  const since = performance.now();
+  let failure = await failureOf(limit, async (signal) => {
+    visit = await arrive(deployment, { ...context, progress }, signal);
   });
 
-  if (started) {
+  if (visit) {
+    const { session, uploads } = visit;
     try {
-      failure = await started.procedure.conclude(failure);
-      clean = (await cleanUp(started.visit, started.procedure)) && clean;
+      const procedure = procedureFor(visit);
+      // A long wait for the turn must not leave the steps too little time to finish.
+      failure = await failureOf(
+        { ...limit, spent: performance.now() - since - session.waited },
+        async (signal) => {
+          if (!clean) await session.script(uploads.removalScript, signal);
+          progress.phase = 'upload';
+          await procedure.main(signal);
+        },
+      );
+      failure = await procedure.conclude(failure);
+      clean = await cleanUp(visit, procedure);
     } finally {
-      started.visit.session.close();
+      session.close();
     }
   }
   const left = !clean && progress.left === 'changed' ? 'unknown' : progress.left;
@@ -83,7 +90,7 @@ async function arrive(
   progress.phase = 'connect';
   const owner = ownerOf(version.revision, target);
   const session = await reporter.step({ name: 'connect', phase: 'connect', target }, () =>
-    Session.open(machine, owner, reporter, signal),
+    Session.open(machine, owner, { job, reporter, signal }),
   );
   const uploads = createUploads(session, { uploadDir: machine.uploadDir, jobId: job.id, owner }, reporter);
   return { ...context, deployment, session, uploads, secrets };
@@ -98,7 +105,7 @@ async function fetchAndMask({ fetchSecrets }: Deployment, { reporter }: RunConte
 }
 
 async function cleanUp({ session, uploads, reporter }: Visit, procedure: Procedure): Promise<boolean> {
-  const script = `${uploads.removalScript}\n${procedure.cleanUpScript?.() ?? ''}`;
+  const script = `${uploads.removalScript}\n(${procedure.cleanUpScript?.() || ':'}\n)\n${session.endTurnScript}`;
   const expired = () => new Error(`no answer within ${formatDuration(CLEAN_UP_BUDGET)}`);
   try {
     await withDeadline({ milliseconds: CLEAN_UP_BUDGET, expired }, (signal) =>

@@ -22,7 +22,10 @@ async function publish(artifact: Artifact, put: string[] = []) {
     kind: 'bucket',
     probe: async () => {},
     open: async () => ({
-      lookUnder: () => async (objects) => new Set(objects.map(({ key }) => key)),
+      lookUnder: () => async (objects) => ({
+        changed: new Set(objects.map(({ key }) => key)),
+        foreign: new Map(),
+      }),
       put: async ({ key }) => void put.push(key),
       removeOwn: async () => 'missing',
       close: async () => {},

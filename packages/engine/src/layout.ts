@@ -13,6 +13,7 @@ export function layoutOf(root: string) {
     registry: join(root, 'state', 'controlplane.db'),
     database: join(root, 'state', 'jobs.db'),
     secrets: join(root, 'state', 'secrets'),
+    turns: join(root, 'turns'),
     sessions: join(root, 'state', 'sessions.json'),
     logs: join(root, 'logs'),
     repos: join(root, 'repos'),

@@ -87,7 +87,7 @@ export async function tryProject(trial: Trial): Promise<number> {
       {
         config,
         stateDir: join(scratchOf(folder), 'state'),
-        artifactsDir: layout.artifacts,
+        out: layout,
         user: trial.user,
       },
       (rollouts) => run(trial, config, { ...pipeline, rollouts }, place),

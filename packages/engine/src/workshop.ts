@@ -42,6 +42,7 @@ export async function openWorkshop(
       logger,
       artifactsDir: layout.artifacts,
       secretsDir: layout.secrets,
+      turnsDir: layout.turns,
       findTarget: (name) => wiring().targets.get(name),
     }),
   };

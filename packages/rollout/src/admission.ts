@@ -51,14 +51,20 @@ export function existingTarget({ findTarget }: Pick<Services, 'findTarget'>, nam
 export function refuseSharedBucketPath({ findTarget }: Services, plan: DeployPlan): void {
   const owners = new Map<string, string>();
   for (const { name } of plan.targets) {
-    const config = findTarget(name)?.config;
-    if (config?.kind !== 's3') continue;
-    const place = `${new URL(config.endpoint).origin}/${config.bucket}/${keyPrefix(planFor(plan, name).path)}`;
+    const place = bucketPlace(findTarget(name), planFor(plan, name));
+    if (!place) continue;
     const other = owners.get(place);
     if (other)
       throw new Refusal(`targets ${other} and ${name} are one place in one bucket: give each its own path`);
     owners.set(place, name);
   }
+}
+
+export function bucketPlace(target: Target | undefined, { path }: TargetPlan): string | undefined {
+  const config = target?.config;
+  return config?.kind === 's3'
+    ? `${new URL(config.endpoint).origin}/${config.bucket}/${keyPrefix(path)}`
+    : undefined;
 }
 
 export function checkScope(names: string[], allowedTargets: string[] | undefined): void {

@@ -1,7 +1,7 @@
 import { counted, messageOf, repositoryName } from '@dymploy/core';
-import { bucketKeys, planFor, removeFromBucket } from '@dymploy/deploy';
+import { bucketKeys, markOf, planFor, removeFromBucket } from '@dymploy/deploy';
 import type { RunContext } from '@dymploy/runner-contract';
-import type { Delivery } from './deliver.ts';
+import type { Delivery } from './delivery.ts';
 import { failedRuns, type History, type Run } from './history.ts';
 import { openKept } from './kept.ts';
 import type { Services } from './services.ts';
@@ -44,11 +44,11 @@ export async function settleNewerObjects(
   if (bucket.kind === 'machine') return;
   const keys = await newerObjects(services, restore);
   if (keys.length === 0) return;
+  const { name, run } = restore;
   if (prune) {
-    await removeFromBucket({ bucket, keys, reporter, signal });
+    await removeFromBucket({ bucket, owner: { mark: markOf(run.revision, name) }, keys, reporter, signal });
     return;
   }
-  const { name, run } = restore;
   const remove = `dymploy rollback ${repositoryName(run.revision)} --target ${name} --to ${run.number} --prune`;
   reporter.log(`${counted(keys.length, 'newer object')} left in the bucket; to remove, use ${remove}`);
   reporter.log(keys.map((key) => `left ${key}`).join('\n'));

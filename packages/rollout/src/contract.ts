@@ -20,6 +20,8 @@ export interface RolloutOptions {
   /** Holds a folder for each job, named by its id. */
   artifactsDir: string;
   secretsDir: string;
+  /** Processes that share it never deploy one repository to one target at the same time. */
+  turnsDir: string;
   logger: Logger;
   /** Always from the current configuration. */
   findTarget(name: string): Target | undefined;
@@ -145,6 +147,8 @@ interface TaskOn {
   /** The job whose run is put to use; the new job inherits its origin. */
   source: string;
   targets: string[];
+  /** Of the forced retry of a job that was refused: it may replace another's objects in a bucket. */
+  takeOver?: boolean;
 }
 
 export interface RedeployTask extends TaskOn {

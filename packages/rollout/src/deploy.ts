@@ -5,6 +5,7 @@ import { EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
 import { admit } from './admission.ts';
 import type { Built, RedeployTask } from './contract.ts';
 import { deliver } from './deliver.ts';
+import type { Delivery } from './delivery.ts';
 import { fanOut, type TargetResult } from './fan-out.ts';
 import { holdReason, refuseGoingBack } from './gate.ts';
 import { hold, type Run } from './history.ts';
@@ -12,6 +13,7 @@ import { folderOf, type Kept, savePlan } from './kept.ts';
 import { askLeave } from './leave.ts';
 import type { Selected } from './select.ts';
 import type { Services } from './services.ts';
+import { inTurn, turnOn } from './turns.ts';
 
 /** An artifact in the job's own folder, and where it is to go. */
 export interface Shipment extends Kept {
@@ -20,6 +22,7 @@ export interface Shipment extends Kept {
   excluded: string[];
   /** Whether it may replace a newer run. */
   force: boolean;
+  takeOver?: Delivery['takeOver'];
   approval?: RedeployTask['approval'];
   warm?: Selected['warm'];
 }
@@ -65,9 +68,14 @@ export async function ship(services: Services, shipment: Shipment, context: RunC
   const archive = { file: basename(artifact.path), sha256, size };
   const shared = { ...build, revision, holder: { job: job.id, number: job.number }, archive, peers };
   const fan = { targets, excluded, maxParallel: shipment.plan.max_parallel, artifactJob: job.id };
-  return fanOut(fan, context, (name, own) =>
-    shipTo(services, shipment, { name, run: { ...shared, at: new Date().toISOString() } }, own),
-  );
+  return fanOut(fan, context, (name, own) => {
+    // A connection that was made ahead has the turn on the machine, so it must not outlast this target's work.
+    const drop = shipment.warm?.get(name)?.drop;
+    const turn = { ...turnOn(revision, name), onWait: drop };
+    return inTurn(services, turn, own, () =>
+      shipTo(services, shipment, { name, run: { ...shared, at: new Date().toISOString() } }, own),
+    ).finally(drop);
+  });
 }
 
 async function shipTo(
@@ -76,7 +84,7 @@ async function shipTo(
   { name, run }: { name: string; run: Run },
   context: RunContext,
 ): Promise<TargetResult> {
-  const { artifact, revision, approval } = shipment;
+  const { artifact, revision, approval, takeOver } = shipment;
   const { reporter, job } = context;
   const plan = planFor(shipment.plan, name);
   const admitted = admit(services, name, revision, plan);
@@ -93,7 +101,15 @@ async function shipTo(
   reporter.log(`deploying ${shortCommit(revision.commit)} to ${name}`);
   const target = shipment.warm?.get(name)?.lendTo(admitted) ?? admitted;
   const release = plan.release && newReleaseName(revision.commit);
-  const delivery = { name, target, run: { ...run, release }, plan, artifact, lifts: approval?.lifts[name] };
+  const delivery = {
+    name,
+    target,
+    run: { ...run, release },
+    plan,
+    artifact,
+    takeOver,
+    lifts: approval?.lifts[name],
+  };
   const { failure } = await deliver(services, delivery, context);
   if (!failure) reporter.log(`deployed to ${name}`);
   return failure ?? 'succeeded';

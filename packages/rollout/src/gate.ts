@@ -8,7 +8,7 @@ import type { Services } from './services.ts';
 
 /** Why the target is not to be deployed without a promotion; `undefined` if it is open. */
 export async function holdReason(
-  { store, findTarget }: Services,
+  { store, findTarget }: Pick<Services, 'store' | 'findTarget'>,
   repository: Repository,
   name: string,
   approval?: RedeployTask['approval'],

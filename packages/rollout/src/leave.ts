@@ -3,6 +3,7 @@ import { type Repository, UserError } from '@dymploy/core';
 import { Refusal } from './admission.ts';
 import { holdReason } from './gate.ts';
 import { begin, liveRun } from './history.ts';
+import { createLedger } from './ledger.ts';
 import type { Services } from './services.ts';
 
 export async function askLeave(services: Services, repository: Repository, name: string, dryRun: boolean) {
@@ -11,8 +12,14 @@ export async function askLeave(services: Services, repository: Repository, name:
   });
 }
 
-export async function grantLeave(services: Services, repository: Repository, name: string, dryRun: boolean) {
-  const { ledger } = services;
+/** As `Rollouts.grantLeave`, and also for the store of a daemon that is stopped. */
+export async function grantLeave(
+  services: Pick<Services, 'store' | 'findTarget'>,
+  repository: Repository,
+  name: string,
+  dryRun: boolean,
+) {
+  const ledger = createLedger(services.store);
   const reason = await holdReason(services, repository, name);
   if (reason) throw new UserError(`target ${name} is held: ${reason}`, 'conflict');
   if (dryRun || !liveRun(await ledger.read(repository, name))) return;

@@ -53,12 +53,16 @@ export async function redeploy(
   revision: Revision,
   context: RunContext,
 ) {
-  const { targets, force, approval } = task;
+  const { targets, force, takeOver, approval } = task;
   const { job, reporter } = context;
   const kept = await verifyRedeploy(services, task, revision);
   reporter.log(
     `using the artifact of run #${kept.build.number}${approval ? `, promoted by ${approval.by}` : ''}`,
   );
   const artifact = await copyArtifact(kept.artifact, folderOf(services, job.id), job.id);
-  return ship(services, { ...kept, artifact, revision, targets, excluded: [], force, approval }, context);
+  return ship(
+    services,
+    { ...kept, artifact, revision, targets, excluded: [], force, takeOver, approval },
+    context,
+  );
 }

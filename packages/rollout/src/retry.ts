@@ -1,4 +1,5 @@
 import type { TargetOutcome } from '@dymploy/core';
+import { EXIT } from '@dymploy/runner-contract';
 import type { DeployTask, EarlierJob, RedeployTask } from './contract.ts';
 import { holdReason, refuseGoingBack } from './gate.ts';
 import { liveRun } from './history.ts';
@@ -17,11 +18,12 @@ export async function planRetry(
   if (task?.kind === 'secrets') return task;
   if (job.kind === 'secrets') return undefined;
   const unfinished = namesIn(earlier, UNFINISHED);
+  const takeOver = force && job.details?.exit_code === EXIT.refused;
   if (task?.kind === 'rollback') {
     return repeatRollback(
       services,
       earlier,
-      { ...task, targets: unfinished.length ? unfinished : task.targets },
+      { ...task, takeOver, targets: unfinished.length ? unfinished : task.targets },
       force,
     );
   }
@@ -31,7 +33,8 @@ export async function planRetry(
   if (source && unfinished.length) retry = { kind: 'retry', ...task, source, targets: unfinished, force };
   else if (task && (!job.details || task.kind === 'promote')) retry = { ...task, force };
 
-  if (retry) return { ...retry, repeats: (await verifyRedeploy(services, retry, revision)).build.order };
+  if (retry)
+    return { ...retry, takeOver, repeats: (await verifyRedeploy(services, retry, revision)).build.order };
   if (!force) await refuseOlderBuild(services, earlier);
   return undefined;
 }

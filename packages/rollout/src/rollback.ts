@@ -3,12 +3,14 @@ import type { RunContext } from '@dymploy/runner-contract';
 import { admit } from './admission.ts';
 import { settleNewerObjects } from './bucket-rollback.ts';
 import type { RollbackTask } from './contract.ts';
-import { type Delivery, deliver } from './deliver.ts';
-import { fanOut } from './fan-out.ts';
+import { deliver } from './deliver.ts';
+import type { Delivery } from './delivery.ts';
+import { fanOut, type TargetResult } from './fan-out.ts';
 import { failedRuns, type History } from './history.ts';
 import { keptVersion, openKept } from './kept.ts';
 import { placeLocks } from './locks.ts';
 import type { Services } from './services.ts';
+import { inTurn, turnOn } from './turns.ts';
 
 export interface Restore extends Delivery {
   rollback: NonNullable<Delivery['rollback']>;
@@ -28,17 +30,25 @@ export async function rollBack(
   }
   const maxParallel = Math.min(...[...restores.values()].map(({ plan }) => plan.max_parallel));
 
-  return fanOut({ targets: task.targets, maxParallel }, context, async (name, own) => {
+  async function restoreOn(name: string, own: RunContext): Promise<TargetResult> {
     const prepared = restores.get(name) as Restore;
     const { run, plan } = prepared;
-    const restore = { ...prepared, target: admit(services, name, run.revision, plan) };
+    const restore = {
+      ...prepared,
+      takeOver: task.takeOver,
+      target: admit(services, name, run.revision, plan),
+    };
     own.reporter.log(`rolling ${name} back to run #${run.number} (${shortCommit(run.revision.commit)})`);
     const { failure } = await deliver(services, restore, own);
     if (failure) return failure;
     await settleNewerObjects(services, restore, task.prune, own);
     own.reporter.log(`rolled back; pushes to ${name} are held until dymploy promote or dymploy unlock`);
     return 'succeeded';
-  });
+  }
+
+  return fanOut({ targets: task.targets, maxParallel }, context, (name, own) =>
+    inTurn(services, turnOn(repository, name), own, () => restoreOn(name, own)),
+  );
 }
 
 /** Only a run that was good on this target can be restored, so a rollback never gets around an approval. */

@@ -1,3 +1,5 @@
+import type { Repository } from '@dymploy/core';
+import { coversRepository } from '@dymploy/policy';
 import type { RunContext } from '@dymploy/runner-contract';
 import { openDriftMonitor } from '@dymploy/secrets';
 import { asJobFailure, checkScope, secretsSourceOf } from './admission.ts';
@@ -19,7 +21,9 @@ import { sweep } from './sweep.ts';
 export async function createRollouts(options: RolloutOptions): Promise<Rollouts> {
   const { store, secretsDir, logger } = options;
   const findSource = (name: string) => secretsSourceOf(options.findTarget(name));
-  const drift = await openDriftMonitor({ folder: secretsDir, logger, findSource });
+  const allows = (name: string, repository: Repository) =>
+    coversRepository(options.findTarget(name)?.config.allow ?? [], repository);
+  const drift = await openDriftMonitor({ folder: secretsDir, logger, findSource, allows });
   const services: Services = { ...options, drift, ledger: createLedger(store) };
 
   return {

@@ -5,13 +5,14 @@ import { EXIT, JobFailure, type RunContext } from '@dymploy/runner-contract';
 import { allowingTarget, checkScope, NO_SECRETS_SOURCE, Refusal, secretsFetcher } from './admission.ts';
 import type { Planned, Scope, SecretsTask } from './contract.ts';
 import { noteSecrets } from './deliver.ts';
-import { type Fan, fanOut } from './fan-out.ts';
+import { type Fan, fanOut, type TargetResult } from './fan-out.ts';
 import { holdReason } from './gate.ts';
 import { liveRun } from './history.ts';
 import { keptVersion } from './kept.ts';
 import { applyConditions } from './select.ts';
 import type { Services } from './services.ts';
 import { targetsInUse } from './targets-in-use.ts';
+import { inTurn, turnOn } from './turns.ts';
 
 /** Takes the targets whose live plan can change secrets; if none can, all, so that the job says why. */
 export async function planSecrets(services: Services, repository: Repository): Promise<Planned> {
@@ -41,7 +42,7 @@ export function runLiveSecrets(
   repository: Repository,
   context: RunContext,
 ) {
-  return changeAll(services, { targets: task.targets }, context, (name) =>
+  return changeAll(services, repository, { targets: task.targets }, context, (name) =>
     liveVersion(services, repository, name),
   );
 }
@@ -56,7 +57,7 @@ export async function runSecrets(
   const { due, excluded } = await applyConditions({ plan, revision }, context);
   checkScope(due, allowedTargets);
   const fan = { targets: plan.targets.map(({ name }) => name), excluded };
-  return changeAll(services, fan, context, async (name) => {
+  return changeAll(services, revision, fan, context, async (name) => {
     allowingTarget(services, name, revision);
     // Steps that nobody has approved must not run there, so the live run's are used.
     if (await holdReason(services, revision, name)) return liveVersion(services, revision, name);
@@ -67,6 +68,7 @@ export async function runSecrets(
 /** Checks every target before it touches the first, and each again at its turn. */
 async function changeAll(
   services: Services,
+  repository: Repository,
   fan: Omit<Fan, 'maxParallel'>,
   context: RunContext,
   versionFor: (name: string) => Promise<Version>,
@@ -75,21 +77,22 @@ async function changeAll(
   for (const name of fan.targets.filter((target) => !fan.excluded?.includes(target))) {
     limits.push(admitChange(services, name, await versionFor(name)).version.plan.max_parallel);
   }
-  return fanOut(
-    { ...fan, maxParallel: Math.min(fan.targets.length, ...limits) },
-    context,
-    async (name, own) => {
-      const deployment = admitChange(services, name, await versionFor(name));
-      const { revision } = deployment.version;
-      const expectLeftovers = (leftovers: boolean) =>
-        services.ledger.change(revision, name, (history) => ({ ...history, leftovers }));
-      own.reporter.log(`changing the secrets on ${name}, by the plan of ${shortCommit(revision.commit)}`);
-      const { leftovers } = await expectLeftovers(true);
-      const outcome = await changeSecrets({ ...deployment, mayFindLeftovers: leftovers }, own);
-      await expectLeftovers(!outcome.clean);
-      await noteSecrets(services, name, outcome, own);
-      return outcome.failure ?? 'succeeded';
-    },
+
+  async function changeOn(name: string, own: RunContext): Promise<TargetResult> {
+    const deployment = admitChange(services, name, await versionFor(name));
+    const { revision } = deployment.version;
+    const expectLeftovers = (leftovers: boolean) =>
+      services.ledger.change(revision, name, (history) => ({ ...history, leftovers }));
+    own.reporter.log(`changing the secrets on ${name}, by the plan of ${shortCommit(revision.commit)}`);
+    const { leftovers } = await expectLeftovers(true);
+    const outcome = await changeSecrets({ ...deployment, mayFindLeftovers: leftovers }, own);
+    await expectLeftovers(!outcome.clean);
+    await noteSecrets(services, { repository, name }, outcome, own);
+    return outcome.failure ?? 'succeeded';
+  }
+
+  return fanOut({ ...fan, maxParallel: Math.min(fan.targets.length, ...limits) }, context, (name, own) =>
+    inTurn(services, turnOn(repository, name), own, () => changeOn(name, own)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SECOND } from '@dymploy/core';
-import type { Connection } from '@dymploy/deploy';
+import type { Connection, Machine } from '@dymploy/deploy';
 import type { Target } from './contract.ts';
 
 /** An older one may have been dropped unnoticed, and beside so long a packing it saves nothing. */
@@ -42,7 +42,8 @@ export function connectAhead({ config, transport }: Target, owner: string): Warm
     lendTo(target) {
       const machine = target.transport;
       if (machine.kind !== 'machine' || !isDeepStrictEqual(target.config, config)) return target;
-      const connect = (name: string, signal: AbortSignal) => take(signal) ?? machine.connect(name, signal);
+      const connect: Machine['connect'] = (name, signal, resumes) =>
+        take(signal) ?? machine.connect(name, signal, resumes);
       return { ...target, transport: { kind: 'machine', uploadDir: machine.uploadDir, connect } };
     },
   };

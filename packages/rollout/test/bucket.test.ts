@@ -75,8 +75,8 @@ function bucketTests(start: () => Promise<S3Server>) {
     const deploy = { path: 'half' };
     await site.push(deploy, { files: { 'index.html': '1' } });
     const { transport } = site.targets.web;
-    const refusingPages = async (signal) => {
-      const session = await transport.open(signal);
+    const refusingPages = async (...args) => {
+      const session = await transport.open(...args);
       const put = (file, content) =>
         file.key.endsWith('.html') ? Promise.reject(new Error('full')) : session.put(file, content);
       return { ...session, put };
@@ -112,6 +112,61 @@ function bucketTests(start: () => Promise<S3Server>) {
       error: expect.stringContaining('web and api are one place'),
     });
     expect((await site.push({ targets }, { files: {} })).states).toEqual(['web succeeded', 'api held']);
+  });
+
+  const BLOG = { repo: 'blog' };
+  const textOf = async (key: string) => (await server.read(key)).text;
+
+  test("a deployment that would replace another's object is refused, until it takes them over", async () => {
+    const site = await open();
+    site.targets.api = site.targets.web;
+    const [deploy, files] = [{ path: 'fought' }, { 'index.html': 'the blog', same: 'same', extra: '' }];
+    await site.push(deploy, { files: { 'index.html': 'shop', same: 'same' } });
+    const refused = await site.push(deploy, { files, revision: BLOG });
+    expect(refused.code).toBe(4);
+    expect(refused.log).toMatch(
+      /git\/acme\/blog on target web would replace 1 object of git\/acme\/shop on target web, such as fought\/index.html: .*retry --force.*not touched/,
+    );
+    expect((await site.retry(refused)).code).toBe(4);
+    expect((await site.push({ targets: ['api'] }, { files: { 'fought/same': 'nested' } })).code).toBe(4);
+    expect((await (await open()).push(deploy, { files, revision: BLOG })).log).toContain('not known here');
+    expect((await server.keys()).filter((key) => key.startsWith('fought/'))).toHaveLength(2);
+    expect(JSON.stringify(await server.read('fought/same'))).not.toMatch(/acme|shop|web/);
+    expect(await textOf('fought/index.html')).toBe('shop');
+
+    expect(await site.retry(refused, true)).toMatchObject({
+      code: 0,
+      log: expect.stringContaining('taking over 2 objects'),
+    });
+    expect((await site.push(deploy, { files: { same: 'other' }, revision: BLOG })).code).toBe(0);
+    expect((await site.push(deploy, { files: { 'index.html': 'shop' } })).code).toBe(4);
+    expect(await textOf('fought/index.html')).toBe('the blog');
+  });
+
+  test('of two that come together one is refused, also where a listing is used', async () => {
+    const site = await open();
+    const filesOf = (text) => Object.fromEntries(Array.from({ length: 20 }, (_, index) => [index, text]));
+    const push = (repo) => site.push({ path: 'raced' }, { files: filesOf(repo), revision: { repo } });
+    const results = await Promise.all([push('short'), push('much-longer')]);
+    expect(results.map(({ code }) => code).sort()).toEqual([0, 4]);
+  });
+
+  test('repositories share a path with other names or equal files, and prune only their own', async () => {
+    const site = await open();
+    const deploy = { path: 'books' };
+    await server.request('PUT', '/books/shop.pdf', 'from before');
+    await site.push(deploy, { files: { 'blog.pdf': 'blog', licence: 'same' }, revision: BLOG });
+    expect((await site.push(deploy, { files: { 'shop.pdf': '1' } })).code).toBe(0);
+    expect((await site.push(deploy, { files: { 'shop.pdf': '2', licence: 'same', new: '' } })).code).toBe(0);
+    expect((await (await open()).push(deploy, { files: { 'shop.pdf': 'from another daemon' } })).code).toBe(
+      0,
+    );
+    expect((await site.rollBack({ prune: true })).code).toBe(0);
+    expect((await server.keys()).filter((key) => key.startsWith('books/'))).toEqual([
+      'books/blog.pdf',
+      'books/licence',
+      'books/shop.pdf',
+    ]);
   });
 
   test('a refusing server is exit 8, and unreadable credentials a runner error', async () => {

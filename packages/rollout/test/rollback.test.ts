@@ -2,13 +2,27 @@ import { writeFileSync } from 'node:fs';
 import { until } from '@dymploy/testkit/process';
 import { expect, test } from 'vitest';
 import { onMachines } from './machines.ts';
-import { BY, noting, REPOSITORY } from './site.ts';
+import { ALLOW, BY, noting, REPOSITORY } from './site.ts';
 
 const VERSION = '$(tar -xzOf "$DYMPLOY_ARTIFACT" version)';
 const PLAIN = { steps: noting(VERSION) };
 const FAIL = [{ run: 'false' }];
 
 onMachines('rollback', (open) => {
+  test('a rollback that names no target is refused where they hold different commits', async () => {
+    const site = await open();
+    for (const targets of [
+      ['web', 'api'],
+      ['web', 'api'],
+    ])
+      await site.push({ ...PLAIN, targets });
+    await site.push({ ...PLAIN, targets: ['web', { name: 'api', when: { tags: ['v*'] } }] });
+    await expect(site.rollBack()).rejects.toThrow(/web has 0003\d+, api has 0002\d+.*--target/);
+    expect(await site.shown('api')).toMatchObject({ live: 2, locked: false });
+    expect((await site.rollBack({ target: 'web' })).states).toEqual(['web succeeded']);
+    expect((await site.rollBack()).states).toEqual(['web succeeded', 'api succeeded']);
+  });
+
   test('goes one good run back each time, locks, and never returns to a run that it left', async () => {
     const site = await open();
     await site.push(PLAIN);
@@ -136,6 +150,24 @@ onMachines('secrets jobs', (open) => {
     expect([site.trace(), site.uploads(), await driftOf(site)]).toEqual([['live NEW=1'], [], 'current']);
     await site.push(PLAIN);
     expect([site.rollouts.drift(), (await site.liveSecrets()).code]).toEqual([[], 9]);
+  });
+
+  test('repositories on one target drift each by itself', async () => {
+    const site = await open();
+    const asBlog = { revision: { repo: 'blog' } };
+    await site.push(planOf('shop'));
+    const [{ deployed_at }] = site.rollouts.drift();
+    await site.push(PLAIN, asBlog);
+    expect(site.rollouts.drift()).toHaveLength(1);
+    writeFileSync(site.secretsFile, 'NEW=1');
+    await site.push(planOf('blog'), asBlog);
+    expect(await driftOf(site)).toBe('changed');
+    expect(site.rollouts.drift()).toMatchObject([{ target: 'web', deployed_at }]);
+    site.configure('web', { allow: [{ ...ALLOW[0], repositories: ['blog'] }] });
+    expect(await driftOf(site)).toBe('current');
+    site.configure('web');
+    await site.liveSecrets();
+    expect(await driftOf(site)).toBe('current');
   });
 
   test("use a commit's plan, except on a locked or approval target", async () => {

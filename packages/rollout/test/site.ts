@@ -35,6 +35,7 @@ export async function openSite(root = scratchFolder('site'), firstNumber = 1) {
     store,
     artifactsDir,
     secretsDir: join(root, 'secrets'),
+    turnsDir: join(root, 'turns'),
     logger: silentLogger,
     findTarget,
   };

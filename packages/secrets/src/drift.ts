@@ -1,5 +1,14 @@
-import { type Logger, MINUTE, messageOf, SECOND, type SecretsDrift } from '@dymploy/core';
-import { type Fingerprint, openFingerprints } from './fingerprints.ts';
+import {
+  type Logger,
+  MINUTE,
+  messageOf,
+  parseRepositoryName,
+  type Repository,
+  repositoryKey,
+  SECOND,
+  type SecretsDrift,
+} from '@dymploy/core';
+import { type Deliveries, type Fingerprint, openFingerprints } from './fingerprints.ts';
 import { fetchSecrets, type SecretsSource } from './source.ts';
 
 const FRESH_FOR = 5 * MINUTE;
@@ -10,64 +19,92 @@ export interface DriftOptions {
   folder: string;
   logger: Logger;
   findSource(target: string): SecretsSource | undefined;
+  /** What a repository got is left out once it may no longer deploy there. By default all may. */
+  allows?(target: string, repository: Repository): boolean;
 }
 
-/** Tells whether each target's source still gives what was last delivered. It never applies anything. */
+/** Tells whether each target's source still gives what each repository last got there. It never applies anything. */
 export interface DriftMonitor {
-  /** Notes what went live on a target; `undefined` for a deployment without secrets. */
-  delivered(target: string, secrets: Uint8Array | undefined): Promise<void>;
+  /** Notes what went live for a repository on a target; `undefined` for a deployment without secrets. */
+  delivered(target: string, repository: Repository, secrets: Uint8Array | undefined): Promise<void>;
   /** Answers from memory, and starts the comparisons that are due. */
   report(): SecretsDrift[];
   close(): Promise<void>;
 }
 
 interface Comparison {
-  state: SecretsDrift['state'];
+  /** Of what the source gave; `undefined` if it failed. */
+  hmac: string | undefined;
   checked_at: string;
   /** Monotonic. */
   staleAt: number;
 }
 
-export async function openDriftMonitor({ folder, logger, findSource }: DriftOptions): Promise<DriftMonitor> {
+export async function openDriftMonitor({
+  folder,
+  logger,
+  findSource,
+  allows,
+}: DriftOptions): Promise<DriftMonitor> {
   const fingerprints = await openFingerprints(folder);
-  // Keyed by the fingerprint itself, so a comparison that a delivery overtook is never seen.
-  const comparisons = new WeakMap<Fingerprint, Comparison>();
+  // Keyed by the deliveries themselves, so a comparison that a delivery overtook is never seen.
+  const comparisons = new WeakMap<Deliveries, Comparison>();
   const fetching = new Map<string, Promise<unknown>>();
   const closing = new AbortController();
-  const note = (fingerprint: Fingerprint, state: Comparison['state']) =>
-    comparisons.set(fingerprint, {
-      state,
+  const note = (deliveries: Deliveries, hmac: string | undefined) =>
+    comparisons.set(deliveries, {
+      hmac,
       checked_at: new Date().toISOString(),
       staleAt: performance.now() + FRESH_FOR,
     });
 
-  async function compare(target: string, source: SecretsSource, fingerprint: Fingerprint): Promise<void> {
+  /** The latest first. */
+  function inUse(target: string, deliveries: Deliveries): (Fingerprint & { name: string })[] {
+    return [...deliveries]
+      .filter(([name]) => {
+        const repository = parseRepositoryName(name);
+        return !repository || !allows || allows(target, repository);
+      })
+      .map(([name, fingerprint]) => ({ name, ...fingerprint }))
+      .sort((a, b) => Date.parse(b.deployed_at) - Date.parse(a.deployed_at));
+  }
+
+  async function compare(target: string, source: SecretsSource, deliveries: Deliveries): Promise<void> {
     try {
       const timeout = Math.min(source.timeout, FETCH_LIMIT);
       const secrets = await fetchSecrets({ ...source, timeout }, { logger, signal: closing.signal });
-      note(fingerprint, fingerprints.hmacOf(target, secrets) === fingerprint.hmac ? 'current' : 'changed');
+      const hmac = fingerprints.hmacOf(target, secrets);
+      note(deliveries, hmac);
+      for (const { name, hmac: delivered } of inUse(target, deliveries)) {
+        if (name && delivered !== hmac) logger.info({ target, repository: name }, 'secrets have changed');
+      }
     } catch (error) {
       if (!closing.signal.aborted) logger.warn({ target, error: messageOf(error) }, 'cannot compare secrets');
-      note(fingerprint, 'unavailable');
+      note(deliveries, undefined);
     } finally {
       fetching.delete(target);
     }
   }
 
-  function reportOn([target, fingerprint]: [string, Fingerprint]): SecretsDrift[] {
+  function reportOn([target, deliveries]: [string, Deliveries]): SecretsDrift[] {
     const source = findSource(target);
-    if (!source) return [];
-    const last = comparisons.get(fingerprint);
+    const delivered = inUse(target, deliveries);
+    const [latest] = delivered;
+    if (!source || !latest) return [];
+    const last = comparisons.get(deliveries);
     const due = !last || last.staleAt < performance.now();
-    if (due && !fetching.has(target)) fetching.set(target, compare(target, source, fingerprint));
-    const result = last ? { state: last.state, checked_at: last.checked_at } : { state: 'checking' as const };
-    return [{ target, deployed_at: fingerprint.deployed_at, ...result }];
+    if (due && !fetching.has(target)) fetching.set(target, compare(target, source, deliveries));
+    if (!last) return [{ target, deployed_at: latest.deployed_at, state: 'checking' }];
+    const behind = last.hmac ? delivered.find(({ hmac }) => hmac !== last.hmac) : undefined;
+    const state = behind ? 'changed' : last.hmac ? 'current' : 'unavailable';
+    return [{ target, deployed_at: (behind ?? latest).deployed_at, state, checked_at: last.checked_at }];
   }
 
   return {
-    delivered: (target, secrets) =>
+    delivered: (target, repository, secrets) =>
       fingerprints.set(
         target,
+        repositoryKey(repository),
         secrets && { hmac: fingerprints.hmacOf(target, secrets), deployed_at: new Date().toISOString() },
       ),
     report: () => [...fingerprints.byTarget].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(reportOn),

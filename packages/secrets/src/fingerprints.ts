@@ -10,28 +10,45 @@ export interface Fingerprint {
   deployed_at: string;
 }
 
+/** By repository. The Go program noted none, so its fingerprint is under the empty name. */
+export type Deliveries = ReadonlyMap<string, Fingerprint>;
+
 export interface Fingerprints {
-  readonly byTarget: ReadonlyMap<string, Fingerprint>;
+  /** Each change makes a target's value anew. */
+  readonly byTarget: ReadonlyMap<string, Deliveries>;
   hmacOf(target: string, secrets: Uint8Array): string;
-  /** Resolves once on disk. */
-  set(target: string, fingerprint: Fingerprint | undefined): Promise<void>;
+  /** Resolves once on disk. It takes the place of a fingerprint with no repository. */
+  set(target: string, repository: string, fingerprint: Fingerprint | undefined): Promise<void>;
 }
 
 export async function openFingerprints(folder: string): Promise<Fingerprints> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const key = await readOrCreateKey(join(folder, 'key'));
   const path = join(folder, 'fingerprints.json');
-  const byTarget = await readFingerprints(path);
-  const save = () => writeFileAtomic(path, `${JSON.stringify(Object.fromEntries(byTarget), null, 2)}\n`);
+  const byTarget = new Map<string, Deliveries>();
+  for (const [name, fingerprint] of await readFingerprints(path)) {
+    const [target = '', repository = ''] = name.split(' ');
+    byTarget.set(target, new Map(byTarget.get(target)).set(repository, fingerprint));
+  }
   let saving = Promise.resolve();
+
+  function save(): Promise<void> {
+    const entries = [...byTarget].flatMap(([target, deliveries]) =>
+      [...deliveries].map(([repository, fingerprint]) => [`${target} ${repository}`.trim(), fingerprint]),
+    );
+    return writeFileAtomic(path, `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`);
+  }
 
   return {
     byTarget,
     hmacOf: (target, secrets) =>
       createHmac('sha256', key).update(`${target}\0`).update(secrets).digest('hex'),
-    async set(target, fingerprint) {
-      if (fingerprint) byTarget.set(target, fingerprint);
-      else if (!byTarget.delete(target)) return;
+    async set(target, repository, fingerprint) {
+      const before = [...(byTarget.get(target) ?? [])];
+      const deliveries = new Map(before.filter(([name]) => name && name !== repository));
+      if (fingerprint) deliveries.set(repository, fingerprint);
+      else if (deliveries.size === before.length) return;
+      byTarget.set(target, deliveries);
       saving = saving.then(save, save);
       await saving;
     },
@@ -50,12 +67,12 @@ async function readOrCreateKey(path: string): Promise<Buffer> {
   return readFile(path);
 }
 
-async function readFingerprints(path: string): Promise<Map<string, Fingerprint>> {
+async function readFingerprints(path: string): Promise<[string, Fingerprint][]> {
   const text = await readFile(path, 'utf8').catch(ignoreMissing);
   try {
     const entries = Object.entries<Fingerprint>(JSON.parse(text ?? '{}') ?? {});
     const sound = ([, { hmac, deployed_at }]: [string, Fingerprint]) => hmac && Date.parse(deployed_at);
-    if (entries.every(sound)) return new Map(entries);
+    if (entries.every(sound)) return entries;
   } catch {
     // Refused below, like any other damage.
   }

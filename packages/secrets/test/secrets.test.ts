@@ -90,6 +90,7 @@ describe('what to mask', () => {
 });
 
 describe('drift', () => {
+  const SHOP = { provider: 'git', owner: 'acme', repo: 'shop' };
   function open(folder: string, file: string) {
     const findSource = (target: string) => (target === 'gone' ? undefined : shell(`cat ${file}`));
     return openDriftMonitor({ folder, logger: silentLogger, findSource });
@@ -111,16 +112,21 @@ describe('drift', () => {
     expect(monitor.report().map(({ state }) => state)).toEqual(['checking', 'checking']);
     expect(await settled(monitor)).toEqual(['api changed', 'web current']);
     expect(await settled(await open(folder, '/nowhere'))).toEqual(['api unavailable', 'web unavailable']);
+
+    await monitor.delivered('api', SHOP, Buffer.from('A=1\n'));
+    await monitor.delivered('web', { ...SHOP, repo: 'blog' }, Buffer.from('A=0\n'));
+    await monitor.delivered('web', SHOP, Buffer.from('A=1\n'));
+    expect(await settled(await open(folder, secretFile('A=1')))).toEqual(['api current', 'web changed']);
   });
 
   test('a delivery discards the comparison under way, and one without secrets removes the entry', async () => {
     const [folder, file] = [join(scratchFolder(), 'secrets'), secretFile('A=2\n')];
     const monitor = await open(folder, file);
-    await monitor.delivered('web', Buffer.from('A=1\n'));
+    await monitor.delivered('web', SHOP, Buffer.from('A=1\n'));
     monitor.report();
-    await monitor.delivered('web', Buffer.from('A=2\n'));
+    await monitor.delivered('web', SHOP, Buffer.from('A=2\n'));
     expect(await settled(monitor)).toEqual(['web current']);
-    await monitor.delivered('web', undefined);
+    await monitor.delivered('web', SHOP, undefined);
     expect(JSON.parse(readFileSync(join(folder, 'fingerprints.json'), 'utf8'))).toEqual({});
     expect(statSync(join(folder, 'key')).mode & 0o777).toBe(0o600);
     await monitor.close();

@@ -1,8 +1,8 @@
 /** A target that stores objects and runs nothing. */
 export interface Bucket {
   kind: 'bucket';
-  /** Reads the credentials; contacts no one. `signal` ends every call of the session. */
-  open(signal: AbortSignal): Promise<BucketSession>;
+  /** Reads the credentials; contacts no one. `signal` ends every call of the session, and `mark` goes on its objects. */
+  open(signal: AbortSignal, mark?: string): Promise<BucketSession>;
   /** Rejects, naming the cause, unless the credentials may read and write under `path`. Leaves nothing. */
   probe(signal: AbortSignal, path?: string): Promise<void>;
 }
@@ -20,10 +20,17 @@ export interface OpenUpload {
   id: string;
 }
 
+export interface Comparison {
+  /** The keys that are missing or differ. */
+  changed: Set<string>;
+  /** By key, the marks that are not this session's. An object with no mark is anyone's. */
+  foreign: Map<string, string>;
+}
+
 /** Calls may overlap. Each retries passing faults itself, and rejects within a stated time. */
 export interface BucketSession {
-  /** Starts to look under a prefix. The result tells which of some objects there are missing or differ. */
-  lookUnder(prefix: string): (objects: BucketObject[]) => Promise<Set<string>>;
+  /** Starts to look under a prefix. The result compares some objects with what is there. */
+  lookUnder(prefix: string): (objects: BucketObject[]) => Promise<Comparison>;
   /** Resolves once the object is known to be stored as its `sha256` says. No part is sent before `onOpen` resolves. */
   put(
     object: BucketObject,
@@ -32,7 +39,7 @@ export interface BucketSession {
   ): Promise<void>;
   /** Removes its parts. One that is already completed or dropped is left as it is. */
   drop(upload: OpenUpload): Promise<void>;
-  /** Leaves alone what dymploy did not put. */
+  /** Leaves alone what dymploy did not put, and what has another's mark. */
   removeOwn(key: string): Promise<'removed' | 'missing' | 'foreign'>;
   close(): Promise<void>;
 }

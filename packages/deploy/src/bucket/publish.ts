@@ -5,11 +5,14 @@ import type { Bucket, OpenUpload } from './bucket.ts';
 import { contentsOf, type FileContent, surveyFiles } from './files.ts';
 import { inParallel } from './in-parallel.ts';
 import { isPage, keyPrefix, printable } from './keys.ts';
+import { type BucketOwner, keysToWrite } from './owner.ts';
 import { PARALLEL_REQUESTS, withSession } from './session.ts';
 
 export interface Publication {
   bucket: Bucket;
   artifact: Artifact;
+  /** Without one, objects get no mark, and any may be replaced. */
+  owner?: BucketOwner;
   path: string | undefined;
   reporter: Reporter;
   signal: AbortSignal;
@@ -32,11 +35,12 @@ const ROOM = {
 
 /** Puts the artifact's changed files, and its pages only once all the rest are stored. Removes nothing. */
 export function publishToBucket(publication: Publication): Promise<void> {
-  const { bucket, artifact, path, reporter, signal } = publication;
-  return withSession(bucket, signal, async (session, fail) => {
-    const findChanged = session.lookUnder(keyPrefix(path));
+  const { artifact, path, reporter, signal } = publication;
+  return withSession(publication, signal, async (session, fail) => {
+    const compare = session.lookUnder(keyPrefix(path));
     const files = await surveyFiles(publication);
-    const changedKeys = await findChanged(files).catch(fail('cannot read the bucket'));
+    const comparison = await compare(files).catch(fail('cannot read the bucket'));
+    const changedKeys = await keysToWrite(comparison, publication);
     const changed = files.filter(({ key }) => changedKeys.has(key));
     const unchanged = files.filter(({ key }) => !changedKeys.has(key));
     reporter.log(unchanged.map(({ key }) => `unchanged ${printable(key)}\n`).join(''));

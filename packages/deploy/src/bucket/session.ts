@@ -9,7 +9,7 @@ export const PARALLEL_REQUESTS = 64;
 export type Fail = (what: string) => (error: unknown) => never;
 
 export async function withSession(
-  bucket: Bucket,
+  { bucket, owner }: { bucket: Bucket; owner?: { mark: string } },
   stop: AbortSignal,
   work: (session: BucketSession, fail: Fail) => Promise<void>,
 ): Promise<void> {
@@ -17,7 +17,7 @@ export async function withSession(
   const failure = new AbortController();
   const signal = AbortSignal.any([stop, failure.signal]);
   setMaxListeners(0, signal);
-  const session = await bucket.open(signal);
+  const session = await bucket.open(signal, owner?.mark);
   try {
     await work(session, (what) => (error) => {
       failure.abort(new JobFailure(EXIT.bucket, `${what}: ${messageOf(error)}`));

@@ -1,0 +1,114 @@
+// Deployments of one owner take turns on the machine, whoever starts them. Each writes its file before it looks
+// for the others', so of two that come together at least one sees the other.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ahead, shellQuote, UserError, unlessAborted } from '@dymploy/core';
+import type { TurnRequest } from '@dymploy/deploy';
+import { answering, type Control } from './control.ts';
+import { endCommands } from './end-commands.ts';
+import type { SshLimits } from './settings.ts';
+import {
+  readTurns,
+  removalScript,
+  type SeenTurn,
+  type TurnPlace,
+  turnFunctions,
+  turnTag,
+} from './turn-scripts.ts';
+
+const POLL = 400;
+/** Starts the id of every turn of this process, which knows for sure which of those are still connected. */
+const PROCESS = randomBytes(8).toString('hex');
+const connected = new Set<Turn>();
+let issued = 0;
+
+export interface Turn extends TurnPlace {
+  id: string;
+  /** Starts the tags of this connection's shells. */
+  connectionTag: string;
+  /** An earlier connection had it, so its file must still be there. */
+  resumed: boolean;
+}
+
+export function turnFor(place: TurnPlace, resumes: string | undefined): Turn {
+  const id = resumes ?? PROCESS + (++issued).toString(16);
+  const connectionTag = `${turnTag(place.owner, id)}${(++issued).toString(16)}:`;
+  return { ...place, id, connectionTag, resumed: !!resumes };
+}
+
+/** The first request travels with the start of the control shell, and so costs no round trip. */
+export function greetingFor(turn: Turn): string {
+  const ifNeverTaken = turn.resumed ? '' : `trap ${shellQuote(removalScript(turn, turn.id))} EXIT`;
+  return answering(`${turnFunctions(turn, turn.id)}\n${ifNeverTaken}\n${request(turn, 'beat 0')}`);
+}
+
+/** Keeps the turn alive until the connection is lost. The result is `Connection.takeTurn`. */
+export function keepTurn(turn: Turn, control: Control, limits: SshLimits, lost: AbortSignal) {
+  let [beats, holder] = [0, ''];
+  const beat = () => `beat ${shellQuote(`${++beats} ${holder}`)}`;
+  const pulse = setInterval(() => control.tell(beat()), limits.silence / 6).unref();
+  const forget = () => {
+    clearInterval(pulse);
+    connected.delete(turn);
+  };
+  connected.add(turn);
+  lost.addEventListener('abort', forget);
+  if (lost.aborted) forget();
+  // A dymploy that hears nothing gives up sooner than this.
+  const isAlive = watchNotes(limits.silence * 1.5);
+
+  async function judge(answer: Promise<string>) {
+    const seen = readTurns(await answer);
+    const others = seen.filter(({ id }) => id !== turn.id);
+    if (others.length === seen.length) throw withoutFile(turn);
+    const [rival] = others.filter(isAlive);
+    if (rival && !turn.resumed) control.tell(removalScript(turn, turn.id));
+    return { rival, others };
+  }
+  const first = ahead(judge(control.greeted));
+
+  return async ({ name, onWait, signal }: TurnRequest): Promise<number> => {
+    lost.throwIfAborted();
+    holder = name;
+    let { rival, others } = await unlessAborted(first, signal);
+    while (rival) {
+      onWait(rival.note.replace(/^\d* ?/, ''));
+      await unlessAborted(sleep(POLL * (0.5 + Math.random())), signal);
+      ({ rival, others } = await judge(control.ask(request(turn, beat()), signal)));
+    }
+    control.tell(`trap - EXIT; ${beat()}`);
+    let ended = 0;
+    for (const { id } of turn.resumed ? [turn, ...others] : others) {
+      const selection = { tagged: turnTag(turn.owner, id), except: turn.connectionTag, signal };
+      ended += await endCommands(control, limits, selection);
+      if (id !== turn.id) await control.ask(removalScript(turn, id), signal);
+    }
+    return ended;
+  };
+}
+
+function request({ resumed }: Turn, beat: string): string {
+  return `${resumed ? '' : 'create; '}${beat}; look`;
+}
+
+/** The server may take hours to notice that a connection is dead, so a note that stands still counts as its end. */
+function watchNotes(patience: number): (turn: SeenTurn) => boolean {
+  const heard = new Map<string, { note: string; at: number }>();
+  return (turn) => {
+    const { id, note } = turn;
+    if (id.startsWith(PROCESS)) return [...connected].some((own) => own.id === id);
+    const known = heard.get(id);
+    const last = known?.note === note ? known : { note, at: performance.now() };
+    heard.set(id, last);
+    return turn.connected && performance.now() - last.at < patience;
+  };
+}
+
+function withoutFile({ resumed, uploadDir }: Turn): UserError {
+  return new UserError(
+    resumed
+      ? 'its turn there is over, so another deployment may have come in between'
+      : `no file can be made in the login directory or in ${uploadDir}: check the free space, and that the user may write there`,
+    'unavailable',
+  );
+}

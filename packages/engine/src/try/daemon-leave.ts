@@ -1,0 +1,74 @@
+// The locks and the history are the daemon's, whether or not it runs. What cannot be asked counts as a no.
+import { access, constants, mkdir } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ConnectionError, createClient } from '@dymploy/client';
+import type { Config } from '@dymploy/config';
+import { hasErrorCode, messageOf, type Repository, repositoryName, SECOND, UserError } from '@dymploy/core';
+import { grantLeave, type RolloutOptions } from '@dymploy/rollout';
+import { openStore } from '@dymploy/store';
+import { handOver } from '../backup/hand-over.ts';
+import { type Layout, layoutOf } from '../layout.ts';
+
+/** A daemon has its database before it listens, and until after. So has a backup, or another trial. */
+const BUSY_WAIT = 10 * SECOND;
+
+/** `undefined` where no daemon has ever used `data_dir`. */
+export async function daemonData({ data_dir }: Config): Promise<Layout | undefined> {
+  const layout = layoutOf(data_dir);
+  try {
+    await access(layout.database, constants.R_OK | constants.W_OK);
+  } catch (error) {
+    if (hasErrorCode(error, 'ENOENT')) return undefined;
+    throw new UserError(
+      `cannot use the daemon's locks in ${data_dir} (${messageOf(error)}): run this as the daemon's user or as root`,
+    );
+  }
+  if (await mkdir(layout.turns, { recursive: true, mode: 0o750 })) await handOver(layout.turns, data_dir);
+  return layout;
+}
+
+export function askingDaemon(
+  { control_socket: socket, data_dir }: Config,
+  data: Layout | undefined,
+  user: string | undefined,
+): RolloutOptions['askLeave'] {
+  const daemon = createClient({ socket }, { user });
+
+  /** Resolves to whether a daemon is there. */
+  function askRunning(repository: Repository, target: string, dry_run: boolean): Promise<boolean> {
+    return daemon.trial({ repo: repositoryName(repository), target, dry_run }).then(
+      () => true,
+      (error) => {
+        if (!(error instanceof ConnectionError))
+          throw new UserError(`the daemon refuses: ${messageOf(error)}`);
+        if (error.problem === 'absent') return false;
+        throw cannotAsk(target, error);
+      },
+    );
+  }
+
+  return async (repository, target, { dryRun }) => {
+    if (!data) {
+      if (!(await askRunning(repository, target, true))) return;
+      throw new UserError(
+        `the daemon at ${socket} keeps no data in ${data_dir}, so its jobs would not wait for this trial: set data_dir as it does`,
+      );
+    }
+    const giveUpAt = performance.now() + BUSY_WAIT;
+    for (; !(await askRunning(repository, target, dryRun)); await sleep(100)) {
+      const store = await openStore(data.database).catch((error) => {
+        const isBusy = error instanceof UserError && error.code === 'conflict';
+        if (!isBusy || performance.now() > giveUpAt) throw cannotAsk(target, error);
+      });
+      if (!store) continue;
+      // The trial has judged the target's approval itself.
+      return grantLeave({ store, findTarget: () => undefined }, repository, target, dryRun).finally(
+        store.close,
+      );
+    }
+  };
+}
+
+function cannotAsk(target: string, error: unknown): UserError {
+  return new UserError(`cannot ask whether target ${target} is locked: ${messageOf(error)}`);
+}
