@@ -14,8 +14,8 @@ export function createSshMachine(settings: SshSettings, overrides: Partial<SshLi
 
   async function connect(owner: string, signal: AbortSignal, resumes?: string): Promise<Connection> {
     if (!/^[\w.-]+$/.test(owner)) throw new Error(`not a valid owner: ${JSON.stringify(owner)}`);
-    const turn = turnFor({ owner, uploadDir: settings.upload_dir }, resumes);
     const link = (await openRoute(route(settings), { limits, signal })) as Link;
+    const turn = turnFor({ owner, uploadDir: settings.upload_dir }, link.lost, resumes);
     const shells = { connectionTag: turn.connectionTag, greeting: greetingFor(turn), limits };
     const pool = await openShellPool(link, shells, signal).catch((error) => {
       link.close();
@@ -24,7 +24,7 @@ export function createSshMachine(settings: SshSettings, overrides: Partial<SshLi
     return {
       home: pool.home,
       turn: turn.id,
-      takeTurn: keepTurn(turn, pool.control, limits, link.lost),
+      takeTurn: keepTurn(turn, pool.control, limits),
       endTurnScript: removalScript(turn, turn.id),
       run: (command) => run(pool, command),
       upload: (request) => upload(pool, request),

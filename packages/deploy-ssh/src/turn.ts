@@ -28,12 +28,16 @@ export interface Turn extends TurnPlace {
   connectionTag: string;
   /** An earlier connection had it, so its file must still be there. */
   resumed: boolean;
+  lost: AbortSignal;
 }
 
-export function turnFor(place: TurnPlace, resumes: string | undefined): Turn {
+export function turnFor(place: TurnPlace, lost: AbortSignal, resumes: string | undefined): Turn {
   const id = resumes ?? PROCESS + (++issued).toString(16);
   const connectionTag = `${turnTag(place.owner, id)}${(++issued).toString(16)}:`;
-  return { ...place, id, connectionTag, resumed: !!resumes };
+  const turn = { ...place, id, connectionTag, resumed: !!resumes, lost };
+  if (!lost.aborted) connected.add(turn);
+  lost.addEventListener('abort', () => connected.delete(turn));
+  return turn;
 }
 
 /** The first request travels with the start of the control shell, and so costs no round trip. */
@@ -43,17 +47,13 @@ export function greetingFor(turn: Turn): string {
 }
 
 /** Keeps the turn alive until the connection is lost. The result is `Connection.takeTurn`. */
-export function keepTurn(turn: Turn, control: Control, limits: SshLimits, lost: AbortSignal) {
+export function keepTurn(turn: Turn, control: Control, limits: SshLimits) {
+  const { lost } = turn;
   let [beats, holder] = [0, ''];
   const beat = () => `beat ${shellQuote(`${++beats} ${holder}`)}`;
   const pulse = setInterval(() => control.tell(beat()), limits.silence / 6).unref();
-  const forget = () => {
-    clearInterval(pulse);
-    connected.delete(turn);
-  };
-  connected.add(turn);
-  lost.addEventListener('abort', forget);
-  if (lost.aborted) forget();
+  lost.addEventListener('abort', () => clearInterval(pulse));
+  if (lost.aborted) clearInterval(pulse);
   // A dymploy that hears nothing gives up sooner than this.
   const isAlive = watchNotes(limits.silence * 1.5);
 
