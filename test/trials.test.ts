@@ -43,7 +43,7 @@ suiteNeeding([SSHD], 'a trial on a machine', () => {
   async function onMachine() {
     const sshd = await forThisTest(startSshd());
     const run = `version=$(tar -xzOf "$DYMPLOY_ARTIFACT"); echo "$version" >>journal
-      while [ "$version" = draft ] && [ ! -e go ]; do sleep 0.05; done; echo "$version done" >>journal`;
+      while [ "$version" = draft ] && [ ! -e go ] && [ -e journal ]; do sleep 0.05; done; echo "$version done" >>journal`;
     const path = join(sshd.home, 'journal');
     const journal = () => (existsSync(path) ? readFileSync(path, 'utf8').trim().split('\n') : []);
     return {

@@ -16,7 +16,7 @@ function journal() {
   const path = join(folder, 'lines');
   const lines = () => (existsSync(path) ? readFileSync(path, 'utf8').trim().split('\n') : []);
   const note = (text: string) => `echo ${text} >>${path}`;
-  const hang = `echo $$ >${folder}/pid; ${note('starts')}; until [ -e ${folder}/go ]; do sleep 0.05; done`;
+  const hang = `echo $$ >${folder}/pid; ${note('starts')}; until [ -e ${folder}/go ] || [ ! -d ${folder} ]; do sleep 0.05; done`;
   return {
     lines,
     note: (text: string) => [{ run: note(text) }],
