@@ -59,3 +59,44 @@ spec:
     matchExpressions:
       - { key: dymploy.network, operator: In, values: [none] }
   policyTypes: [Egress]
+---
+# A repository's own build reaches everything but a cloud's metadata service.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: { name: dymploy-network-default, namespace: dymploy-builds }
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: dymploy.network, operator: In, values: [default] }
+  policyTypes: [Egress]
+  egress:
+    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    - to:
+        - namespaceSelector: {}
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except: [169.254.0.0/16, 100.100.100.200/32, 168.63.129.16/32, 192.0.0.192/32]
+        - ipBlock: { cidr: "2000::/3" }
+---
+# A fork's pull request reaches name servers and public addresses. Add your cluster's ranges if they are public.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: { name: dymploy-network-public, namespace: dymploy-builds }
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: dymploy.network, operator: In, values: [public] }
+  policyTypes: [Egress]
+  egress:
+    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    - to:
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except:
+              - 169.254.0.0/16
+              - 168.63.129.16/32
+              - 192.0.0.192/32
+              - 10.0.0.0/8
+              - 100.64.0.0/10
+              - 172.16.0.0/12
+              - 192.168.0.0/16

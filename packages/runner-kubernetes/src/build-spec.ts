@@ -3,7 +3,7 @@ import { type Build, type BuildService, SERVICE_CAPABILITIES, WORK } from '@dymp
 import type { V1Container, V1Pod, V1VolumeMount } from '@kubernetes/client-node';
 import type { CacheVolume } from './caches.ts';
 import { IDLE, literal, podOf, resources, STEP_USER, shellContainer, unprivileged } from './pod-spec.ts';
-import { JOB_LABEL, NETWORK_LABEL, type Settings } from './settings.ts';
+import { JOB_LABEL, NETWORK_LABEL, networkOf, type Settings } from './settings.ts';
 
 /** The container that takes the working copy in and gives the artifact's files back. */
 export const FILES = 'files';
@@ -56,7 +56,7 @@ export function buildPod(settings: Settings, plan: PodPlan): V1Pod {
   }));
   const claimed = (name: string, claimName?: string) =>
     claimName ? { name, persistentVolumeClaim: { claimName } } : { name, emptyDir: {} };
-  const labels = { [JOB_LABEL]: build.jobId, [NETWORK_LABEL]: build.network };
+  const labels = { [JOB_LABEL]: build.jobId, [NETWORK_LABEL]: networkOf(build) };
   const lifetime = (build.timeout ?? 4 * HOUR) + settings.stopGrace + MINUTE;
 
   return podOf(

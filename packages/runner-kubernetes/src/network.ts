@@ -5,7 +5,7 @@ import { execToEnd } from './exec.ts';
 import type { Job, Site } from './job.ts';
 import type { Pod } from './pod.ts';
 import { podOf, resources, shellContainer } from './pod-spec.ts';
-import { NETWORK_LABEL } from './settings.ts';
+import { NETWORK_LABEL, type Network } from './settings.ts';
 import { startPod } from './start-pod.ts';
 
 const USUAL_IMAGE = 'busybox:1.37';
@@ -16,7 +16,7 @@ const VERDICT_LIFETIME = 10 * MINUTE;
 const ATTEMPTS = 4;
 
 /** Starts a pod with a job's label for this network, or with none. */
-type StartProbe = (network?: 'default' | 'none') => Promise<Pod>;
+type StartProbe = (network?: Network) => Promise<Pod>;
 
 /** Each resolves to what is wrong, or to nothing if the rule holds. */
 const TRIALS = {
@@ -24,15 +24,18 @@ const TRIALS = {
     const [from, to] = await Promise.all([start('default'), start('default')]);
     return (await comesTo('blocked', from, to)) ? undefined : "one job's pod can reach another's";
   },
-  async outgoing(start: StartProbe) {
-    const [closed, open, outside] = await Promise.all([start('none'), start('default'), start()]);
-    if (!(await comesTo('blocked', closed, outside)))
-      return 'a pod that should have no network reached another';
-    return (await comesTo('reached', open, outside))
-      ? undefined
-      : 'no test pod reaches another, so a blocked one proves nothing';
-  },
+  outgoing: (start: StartProbe) => leakOf('none', start),
+  "forks'": (start: StartProbe) => leakOf('public', start),
 };
+
+async function leakOf(network: Network, start: StartProbe): Promise<string | undefined> {
+  const [closed, open, outside] = await Promise.all([start(network), start('default'), start()]);
+  if (!(await comesTo('blocked', closed, outside)))
+    return `a pod with ${NETWORK_LABEL}: ${network} reached another`;
+  return (await comesTo('reached', open, outside))
+    ? undefined
+    : 'no test pod reaches another, so a blocked one proves nothing';
+}
 
 export type NetworkTrials = ReturnType<typeof createNetworkTrials>;
 

@@ -9,6 +9,7 @@ import type { NetworkTrials } from './network.ts';
 import type { Pod } from './pod.ts';
 import { refuseUnsupported } from './refusals.ts';
 import { awaitServices } from './services.ts';
+import { networkOf } from './settings.ts';
 import { runStep } from './steps.ts';
 import type { Turns } from './turns.ts';
 import { upload } from './upload.ts';
@@ -88,16 +89,22 @@ export async function openSession(job: Job, shared: Shared): Promise<BuildSessio
   };
 }
 
-/** Refuses `network: none` where it would not hold. Resolves to whether the job must run alone. */
+/** Refuses `network: none`, and a fork, where the policy would not hold. Resolves to whether the job must run alone. */
 async function checkNetwork(job: Job, trials: NetworkTrials): Promise<boolean> {
-  const { network, services } = job.build;
+  const { services } = job.build;
+  const network = networkOf(job.build);
   const [leak, exposure] = await Promise.all([
-    network === 'none' && trials.problemWith('outgoing', job),
+    network !== 'default' && trials.problemWith(network === 'none' ? 'outgoing' : "forks'", job),
     (network === 'none' || services.length > 0) && trials.problemWith('incoming', job),
   ]);
   const remedy = 'apply the NetworkPolicies of examples/kubernetes, on a network plugin that enforces them';
   if (network === 'none' && (leak || exposure)) {
     throw new UserError(`network: none cannot be honoured on this cluster (${leak || exposure}): ${remedy}`);
+  }
+  if (leak) {
+    throw new UserError(
+      `a fork's pull request would reach the cluster's private network (${leak}): ${remedy}`,
+    );
   }
   if (exposure) {
     job.reporter.log(

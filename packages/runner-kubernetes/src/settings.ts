@@ -33,5 +33,11 @@ export function withDefaults(options: KubernetesOptions): Settings {
 
 export const INSTANCE_LABEL = 'dymploy.instance';
 export const JOB_LABEL = 'dymploy.job';
-/** What the NetworkPolicies select. Its value is `build.network`. */
+/** What the NetworkPolicies select. */
 export const NETWORK_LABEL = 'dymploy.network';
+
+export type Network = Build['network'] | 'public';
+
+export function networkOf({ network, untrusted }: Build): Network {
+  return untrusted && network === 'default' ? 'public' : network;
+}

@@ -102,6 +102,13 @@ suiteNeeding([KUBERNETES, DOCKER, REGISTRY], 'on a real node', () => {
       expect(await refusal).toMatch(/network: none cannot be honoured.*reached another/);
     });
 
+    test("refuses a fork where it would reach the cluster's other pods", async (context) => {
+      const { open } = await fixture(context, { ...plain.params, nodes_have_no_logins: true });
+      await expect(open(['true'], { untrusted: true })).rejects.toThrow(
+        /would reach the cluster's private network \(a pod with dymploy.network: public reached another/,
+      );
+    });
+
     test("keeps jobs that run together from each other's services", async (context) => {
       const { build, open } = await fixture(context);
       const first = await build(['wget -qO- http://web:8080/'], { services: [WEB] });

@@ -4,6 +4,7 @@ interface Policy {
   spec: {
     podSelector: { matchExpressions: { key: string; values?: string[] }[] };
     policyTypes: ('Ingress' | 'Egress')[];
+    egress?: { to?: { ipBlock?: { except?: string[] } }[] }[];
   };
 }
 
@@ -14,8 +15,8 @@ interface Pod {
 
 /**
  * Stands in for a network plugin, which neither Debian nor conda-forge has: it turns one namespace's
- * NetworkPolicies, as they are now, into the node's firewall rules. It knows only policies that allow nothing.
- * The node hands out each address once in 250 pods, so rules are never taken back.
+ * NetworkPolicies, as they are now, into the node's firewall rules. It knows only policies that allow nothing,
+ * or all but some ranges. The node hands out each address once in 250 pods, so rules are never taken back.
  */
 export async function enforcePolicies(node: KubernetesNode, namespace: string): Promise<void> {
   const listed = await node.kubectl(['-n', namespace, 'get', 'networkpolicies', '-o', 'json']);
@@ -34,16 +35,21 @@ export async function enforcePolicies(node: KubernetesNode, namespace: string): 
     for (const { metadata, status } of lines.map((line): Pod => JSON.parse(line).object)) {
       if (!status.podIP || seen.has(metadata.uid)) continue;
       seen.add(metadata.uid);
-      for (const type of policies.flatMap((policy) =>
-        selects(policy, metadata.labels) ? policy.spec.policyTypes : [],
-      )) {
-        const side = type === 'Ingress' ? '-d' : '-s';
-        const rule = ['FORWARD', side, status.podIP, '-m', 'conntrack', '--ctstate', 'NEW', '-j', 'REJECT'];
-        // It fails only once the node is stopping; a missing rule fails the test that needs it.
-        node.run(['iptables', '-w', '-A', ...rule]).catch(() => {});
+      for (const policy of policies.filter((candidate) => selects(candidate, metadata.labels))) {
+        for (const match of refusedBy(policy, status.podIP)) {
+          const rule = ['FORWARD', ...match, '-m', 'conntrack', '--ctstate', 'NEW', '-j', 'REJECT'];
+          // It fails only once the node is stopping; a missing rule fails the test that needs it.
+          node.run(['iptables', '-w', '-A', ...rule]).catch(() => {});
+        }
       }
     }
   });
+}
+
+function refusedBy({ spec: { policyTypes, egress } }: Policy, address: string): string[][] {
+  if (!egress) return policyTypes.map((type) => [type === 'Ingress' ? '-d' : '-s', address]);
+  const excepted = egress.flatMap(({ to = [] }) => to.flatMap(({ ipBlock }) => ipBlock?.except ?? []));
+  return [['-s', address, '-d', excepted.join(',')]];
 }
 
 function selects({ spec }: Policy, labels: Record<string, string> = {}): boolean {
