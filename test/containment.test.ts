@@ -356,19 +356,30 @@ suiteNeeding([DOCKER], 'a build', () => {
     await until('its container to be gone', async () => !(await isThere()));
   });
 
-  test('has the same limits while its Dockerfile is built', async () => {
+  test.each([
+    ['the classic builder', FROM],
+    ['BuildKit', `FROM --platform=linux ${TEST_IMAGE}\n`],
+  ])('has the same limits while %s builds its Dockerfile', async (builder, from) => {
     const { run } = await setUp();
     const limits = { cpus: 0.5, memory: '64m', nofile: 99 };
     const manifest = project(['true'], { build: { image: { dockerfile: 'Dockerfile' }, limits } });
-    const allocate = (megabytes) => `RUN dd if=/dev/zero of=/dev/null bs=${megabytes}M count=1`;
+    const allocate = (megabytes) => `RUN sleep 1; dd if=/dev/zero of=/dev/null bs=${megabytes}M count=1`;
     const job = await run({
       ...manifest,
-      Dockerfile: `${FROM}${allocate(16)}\nRUN sleep 1; ${LIMITS}\n${allocate(128)}`,
+      Dockerfile: `${from}${allocate(16)}\nRUN sleep 1; ${LIMITS} # ${randomUUID()}\n${allocate(128)}`,
     });
+    expect(job.log.includes('needs BuildKit')).toBe(builder === 'BuildKit');
     expect(job.log).toContain(`\nlimits 1024 ${64 * MIB} 50000 100000 99\n`);
+    expect(job.log).not.toContain('may not hold');
     fails(job, /out of memory: the limit is 64m/);
-    expect((await run({ Dockerfile: `${FROM}COPY --chmod=644 Dockerfile /` })).log).toContain(
-      'COPY --chmod in line 2 needs BuildKit, which cannot limit',
+  });
+
+  test('cannot have its Dockerfile read by a front end of its choice', async () => {
+    const { run } = await setUp();
+    const manifest = project(['true'], { build: { image: { dockerfile: 'Dockerfile' } } });
+    fails(
+      await run({ ...manifest, Dockerfile: `# syntax=${TEST_IMAGE}\n${FROM}` }),
+      /name docker\/dockerfile, or none/,
     );
   });
 });
@@ -400,7 +411,7 @@ suiteNeeding([DOCKER, REGISTRY], "a fork's Dockerfile", () => {
       /out of memory: the limit is 64m/,
     );
     const refused = await propose(`${from}RUN --mount=type=cache,target=/c echo ran`);
-    fails(refused, /RUN --mount in line 2 needs BuildKit, which cannot limit .* fork's pull request/);
+    fails(refused, /RUN --mount in line 2 needs BuildKit, which is not used for a fork's pull request/);
     expect(refused.log).not.toMatch(/^ran$/m);
     fails(await propose(`${from}ADD ${daemon.url}/healthz /`), /ADD in line 2 may name an address/);
     fails(await propose(FROM.replace(TEST_IMAGE, `${registry.address}/absent:1`)), /anyone can pull/);

@@ -1,8 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP } from 'node:net';
-import { networkInterfaces } from 'node:os';
 import { isAbsolute, posix, resolve } from 'node:path';
-import { type GitRemote, UserError } from '@dymploy/core';
+import { type GitRemote, rangesNotPublic, UserError } from '@dymploy/core';
 import { type PinnedRemote, parseAddress } from './isolation.ts';
 import { OLDEST_GIT_THAT_PINS, requireGit } from './version.ts';
 
@@ -14,21 +13,6 @@ export interface SubmoduleOrigin {
   /** A fork's pull request, which may read only what anyone can. */
   fork: boolean;
 }
-
-const NOT_PUBLIC = [
-  '0.0.0.0/8',
-  '10.0.0.0/8',
-  '100.64.0.0/10',
-  '127.0.0.0/8',
-  '169.254.0.0/16',
-  '172.16.0.0/12',
-  '192.168.0.0/16',
-  '224.0.0.0/3',
-  '::/96',
-  'fc00::/7',
-  'fe80::/10',
-  'ff00::/8',
-];
 
 /**
  * Where to fetch a submodule from. On the server of the repository being built it is reached the same way, with
@@ -99,11 +83,8 @@ async function publicRemote(address: URL): Promise<PinnedRemote> {
 
 function refusedAddresses(): BlockList {
   const list = new BlockList();
-  for (const [network = '', bits] of NOT_PUBLIC.map((range) => range.split('/'))) {
+  for (const [network = '', bits] of rangesNotPublic().map((range) => range.split('/'))) {
     list.addSubnet(network, Number(bits), familyOf(network));
-  }
-  for (const own of Object.values(networkInterfaces()).flat()) {
-    if (own) list.addAddress(own.address, familyOf(own.address));
   }
   return list;
 }

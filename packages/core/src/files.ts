@@ -39,6 +39,14 @@ export async function removeTree(path: string): Promise<void> {
   await runProgram('/bin/sh', ['-c', script, resolve(path)]);
 }
 
+/** As `removeTree`, for all that a folder holds but `keep`. */
+export async function emptyFolder(path: string, keep = ''): Promise<void> {
+  const others = 'find "$0" -mindepth 1 -maxdepth 1 ! -name "$1"';
+  const remove = `${others} -exec rm -rf {} +`;
+  const script = `chmod u+rwx "$0"; ${remove} 2>/dev/null || { ${others} ! -type l -exec chmod -R u+rwX {} +; ${remove}; }`;
+  await runProgram('/bin/sh', ['-c', script, resolve(path), keep]);
+}
+
 /** Runs one of the system's file tools. A failure carries the end of what the tool said. */
 export function runProgram(program: string, args: string[], signal?: AbortSignal): Promise<void> {
   return new Promise((done, fail) => {

@@ -1,3 +1,4 @@
+export * from './addresses.ts';
 export * from './byte-path.ts';
 export * from './deadline.ts';
 export * from './digest.ts';

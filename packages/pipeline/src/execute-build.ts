@@ -1,16 +1,18 @@
 import type { Caches } from '@dymploy/caches';
 import type { WorkingCopy } from '@dymploy/checkout';
-import { formatDuration, type Revision, withDeadline } from '@dymploy/core';
+import { emptyFolder, formatDuration, type Revision, withDeadline } from '@dymploy/core';
 import type { Manifest } from '@dymploy/manifest';
 import {
   type BuildBackend,
   type BuildSession,
+  DiskFilling,
   EXIT,
   JobFailure,
   type RunContext,
 } from '@dymploy/runner-contract';
 import type { BuildPlan } from './plan-build.ts';
 import { runStages, type StageRun } from './run-stages.ts';
+import { emptyWorkingCopy } from './source.ts';
 
 export interface Execution extends Pick<StageRun, 'steps' | 'settled'> {
   backend: BuildBackend;
@@ -78,6 +80,14 @@ export async function executeBuild(execution: Execution, { reporter, signal }: R
         throw error;
       }),
     );
+  } catch (error) {
+    if (error instanceof DiskFilling) {
+      await Promise.allSettled([
+        emptyWorkingCopy(copy),
+        ...[...lease.folders.values()].map((folder) => emptyFolder(folder)),
+      ]);
+    }
+    throw error;
   } finally {
     await lease.release();
   }

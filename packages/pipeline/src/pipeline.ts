@@ -1,7 +1,7 @@
 import type { Caches } from '@dymploy/caches';
 import type { WorkingCopy } from '@dymploy/checkout';
 import type { BuildParams } from '@dymploy/config';
-import type { Revision } from '@dymploy/core';
+import { ANY_ADDRESS, type Revision } from '@dymploy/core';
 import { needsPaths } from '@dymploy/policy';
 import type { Rollouts } from '@dymploy/rollout';
 import { type BuildBackend, EXIT, type RunContext } from '@dymploy/runner-contract';
@@ -11,7 +11,7 @@ import { executeBuild } from './execute-build.ts';
 import { pack } from './pack.ts';
 import { planBuild } from './plan-build.ts';
 import { announceSkipped } from './run-stages.ts';
-import { manifestOf, withWorkingCopy } from './source.ts';
+import { emptyWorkingCopy, manifestOf, withWorkingCopy } from './source.ts';
 import type { StepHistory } from './step-history.ts';
 
 export interface Pipeline {
@@ -93,6 +93,9 @@ async function buildAndDeploy(
       const settled = async ({ step, position }: ChosenStep, passed: boolean) => {
         if (needsPaths(step.when)) await history?.record(revision, position, passed);
       };
+      const allowed = plan.untrusted ? params.fork_allowed_addresses : params.allowed_addresses;
+      // A trial is its user's own act, and leaves the firewall of that user's machine alone.
+      const allowedAddresses = trial ? [ANY_ADDRESS] : allowed;
       const exitCode = await executeBuild(
         {
           ...pipeline,
@@ -101,7 +104,7 @@ async function buildAndDeploy(
           copy,
           revision,
           manifest,
-          plan: { ...plan, interactive: trial?.shell },
+          plan: { ...plan, allowedAddresses, interactive: trial?.shell },
           steps,
           settled,
           usesSecrets: secrets.size > 0,
@@ -123,5 +126,7 @@ async function buildAndDeploy(
     return await rollouts.deploy(selection, built, context);
   } finally {
     selection?.close();
+    // Or a stranger's files would take up room until the next fork's job.
+    if (revision.pullRequest?.fork) await emptyWorkingCopy(copy).catch(() => {});
   }
 }

@@ -1,5 +1,5 @@
 import type { WorkingCopy } from '@dymploy/checkout';
-import { UserError } from '@dymploy/core';
+import { emptyFolder, UserError } from '@dymploy/core';
 import { readManifest } from '@dymploy/manifest';
 import { EXIT, JobFailure, type Reporter } from '@dymploy/runner-contract';
 
@@ -15,6 +15,11 @@ export async function withWorkingCopy<Result>(
   } finally {
     await copy.release();
   }
+}
+
+/** The next checkout writes the files again from `.git`. */
+export function emptyWorkingCopy({ folder }: WorkingCopy): Promise<void> {
+  return emptyFolder(folder, '.git');
 }
 
 export function manifestOf(copy: WorkingCopy): ReturnType<typeof readManifest> {

@@ -47,6 +47,8 @@ export interface Build {
   /** Any pull request: the server's registry logins are not used. */
   withoutLogins?: boolean;
   network: 'default' | 'none';
+  /** IPv4 addresses and ranges that it may reach, although they are a metadata service's or, for a fork, not public. */
+  allowedAddresses?: string[];
   limits: { cpus: number; memory: number; nofile?: number };
   /** Milliseconds after which the caller stops the build, for a backend whose work could outlive a crash. */
   timeout?: number;

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY, MINUTE, messageOf, removeTree, UserError, withDeadline } from '@dymploy/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY, MINUTE, messageOf, removeTree, SECOND, UserError, withDeadline } from '@dymploy/core';
 import { ACCOUNTS_FOLDER } from './accounts.ts';
 import { trimLayerImages } from './classic/layers.ts';
 import { removeContainer } from './containers.ts';
+import { isShortOfRoom } from './disk.ts';
 import { type Engine, EngineLost } from './engine.ts';
 import { inspectImage, PULLS_FOLDER, type PullRecord, removeImage } from './images.ts';
 import { readRecord, unusedFor } from './records.ts';
@@ -11,6 +13,7 @@ import { BUILT_IMAGE_PREFIX, INSTANCE_LABEL, JOB_LABEL, type Settings } from './
 
 export const DOCKERFILES_FOLDER = 'dockerfiles';
 const KEEP_UNUSED = 30 * DAY;
+const EMPTYING_ATTEMPTS = 3;
 const PRUNE_LIMIT = 10 * MINUTE;
 
 /** Removes the containers and built images of this instance's jobs that are not open. Rejects if one still runs. */
@@ -67,8 +70,19 @@ export async function pruneDisk(engine: Engine, settings: Settings): Promise<voi
   }
 }
 
+/** Resolves to whether the engine's disk was short of room. */
+export async function emptyLayersIfShort(engine: Engine, settings: Settings): Promise<boolean> {
+  let attempts = 0;
+  while (attempts < EMPTYING_ATTEMPTS && (await isShortOfRoom(engine, settings.minFreeBytes))) {
+    // BuildKit holds on to a cancelled build's files for a moment.
+    await sleep(attempts++ * SECOND);
+    await Promise.all([trimLayerCache(engine, 0), trimLayerImages(engine, settings, 0)]);
+  }
+  return attempts > 0;
+}
+
 /** BuildKit drops what was used longest ago, and nothing that a running build needs. */
-export async function trimLayerCache(engine: Engine, keepBytes: number): Promise<void> {
+async function trimLayerCache(engine: Engine, keepBytes: number): Promise<void> {
   const query = { all: '1', 'keep-storage': String(keepBytes), 'reserved-space': String(keepBytes) };
   const expired = () => new EngineLost(engine.url, 'did not finish trimming its build cache');
   await withDeadline({ milliseconds: PRUNE_LIMIT, expired }, async (signal) => {

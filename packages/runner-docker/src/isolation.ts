@@ -4,24 +4,31 @@ import type { Engine } from './engine.ts';
 import type { ImageJob } from './job.ts';
 
 export const MAX_PROCESSES = 1024;
+/** Microseconds. */
+export const CPU_PERIOD = 100_000;
 
 /** The isolation and limits that every container of a job has. */
-export function confined({ engine, build: { limits } }: ImageJob, memory: number): HostConfig {
-  const { info } = engine;
+export function confined(job: ImageJob, memory: number): HostConfig {
+  const { engine } = job;
+  const { limits } = job.build;
   return {
     CapDrop: ['ALL'],
     SecurityOpt: ['no-new-privileges'],
     PidsLimit: MAX_PROCESSES,
     Memory: memory,
     MemorySwap: memory,
-    // The engine refuses less than a hundredth of a core.
-    NanoCpus: info.CpuCfsQuota ? Math.round(Math.max(0.01, Math.min(limits.cpus, info.NCPU)) * 1e9) : 0,
+    NanoCpus: engine.info.CpuCfsQuota ? cpuQuota(job) * (1e9 / CPU_PERIOD) : 0,
     Ulimits: limits.nofile ? [{ Name: 'nofile', Soft: limits.nofile, Hard: limits.nofile }] : [],
     // With remapped users a step could not write to the working copy.
     UsernsMode: hasSecurityOption(engine, 'userns') ? 'host' : '',
     // Output is read as it comes. A copy on the engine's disk would be slow, unbounded and unmasked.
     LogConfig: { Type: 'none', Config: {} },
   };
+}
+
+/** The build's time in each `CPU_PERIOD`. The engine refuses less than a hundredth of a core. */
+export function cpuQuota({ engine, build }: ImageJob): number {
+  return Math.round(Math.max(0.01, Math.min(build.limits.cpus, engine.info.NCPU)) * CPU_PERIOD);
 }
 
 /** The ids inside a container that stand for this process's user. A rootless engine maps it to root. */

@@ -1,5 +1,7 @@
-import { messageOf, UserError } from '@dymploy/core';
+import { messageOf, together, UserError } from '@dymploy/core';
 import type { Build, BuildBackend, DockerfileImage, Reporter } from '@dymploy/runner-contract';
+import { Containers } from './containers.ts';
+import { watchDisks } from './disk.ts';
 import { EngineLost } from './engine.ts';
 import { removeImage } from './images.ts';
 import { checkLimits } from './isolation.ts';
@@ -25,18 +27,28 @@ export function createImagePublisher(options: DockerOptions): ImagePublisher {
     async publish(build, { repository, reporter, signal }) {
       const { buildImage } = await import('./dockerfile/build.ts');
       const engine = await keeper.ready(signal);
-      const ending = new AbortController();
-      engine.keepAsking(ending.signal).catch((error) => ending.abort(error));
-      const job = { engine, settings, build, reporter, signal: AbortSignal.any([signal, ending.signal]) };
-      const tag = BUILT_IMAGE_PREFIX + build.jobId;
       keeper.claim(build.jobId);
+      const containers = new Containers(engine, settings.instance, build.jobId);
+      const job = {
+        engine,
+        settings,
+        build,
+        reporter,
+        containers,
+        signal: AbortSignal.any([signal, containers.signal]),
+      };
+      const tag = BUILT_IMAGE_PREFIX + build.jobId;
       try {
         checkLimits(job);
+        await watchDisks(job);
         await buildImage(job, build.image, `${repository}:${tag}`);
         return `${repository}@${await pushBuilt(job, repository, tag)}`;
       } finally {
-        ending.abort();
-        keeper.release(build.jobId, removeImage(engine, `${repository}:${tag}`));
+        containers.end();
+        keeper.release(
+          build.jobId,
+          together([containers.removeAll(), removeImage(engine, `${repository}:${tag}`)]),
+        );
       }
     },
     reap: keeper.reap,

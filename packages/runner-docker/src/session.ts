@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ahead, messageOf, SECOND, UserError, unlessAborted } from '@dymploy/core';
 import type { BuildSession, BuildStep } from '@dymploy/runner-contract';
 import { accountMounts } from './accounts.ts';
+import { watchDisks } from './disk.ts';
 import { ensureImage, type Image } from './images.ts';
 import { checkLimits } from './isolation.ts';
 import type { Job } from './job.ts';
@@ -49,6 +50,7 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
   const imageOf = (step?: BuildStep) => (step?.image ? pulled(step.image) : buildImage(build));
   const accounts = memoized((imageId: string) => accountMounts(job, imageId));
   const mounts = ahead(workspaceMounts(job));
+  const lookAtDisks = await watchDisks(job);
   let network: Network;
 
   const waiterOf = memoized(async (index: number) => {
@@ -66,9 +68,7 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
 
   try {
     checkLimits(job);
-    const bridge = ahead(
-      build.network === 'none' ? Promise.resolve('none') : unlessAborted(jobsNetwork(job.engine), job.signal),
-    );
+    const bridge = ahead(jobsNetwork(job));
     const image = await reporter.step({ name: 'image', phase: 'image' }, async () => {
       if ('dockerfile' in build.image) await buildImage(build);
       return imageOf(build.steps[0]);
@@ -93,6 +93,8 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
       const waiter = await unlessAborted(waiterOf(index), signal);
       job.signal.throwIfAborted();
       const code = await runStep(job, { step: stepAt(index), waiter, reporter: stepReporter, signal });
+      // A step can take all the room and end between two looks.
+      await lookAtDisks();
       if (code === 0 || !build.interactive) removeSoon(job, waiter.id);
       return code;
     },

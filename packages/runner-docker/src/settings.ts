@@ -1,4 +1,4 @@
-import { GIB, MIB, MINUTE, SECOND } from '@dymploy/core';
+import { GIB, MINUTE, SECOND } from '@dymploy/core';
 import type { BackendOptions } from '@dymploy/runner-contract';
 
 export interface Settings extends BackendOptions {
@@ -10,7 +10,7 @@ export interface Settings extends BackendOptions {
   readyTimeout: number;
   /** Bytes of each builder's cache that `prune` keeps. */
   layerCacheBytes: number;
-  /** Bytes that must be free on the engine's disk for an image to be built. */
+  /** Bytes below which a disk is short of room. */
   minFreeBytes: number;
 }
 
@@ -22,7 +22,7 @@ export function withDefaults(options: DockerOptions): Settings {
     patience: MINUTE,
     readyTimeout: 120 * SECOND,
     layerCacheBytes: 10 * GIB,
-    minFreeBytes: 512 * MIB,
+    minFreeBytes: GIB,
     ...options,
   };
 }

@@ -9,6 +9,7 @@ import { expect, test } from 'vitest';
 import { NeedsBuildKit, readInstructions } from '../src/classic/instructions.ts';
 import { planStages } from '../src/classic/stages.ts';
 import { addsAddress } from '../src/dockerfile/downloads.ts';
+import { refuseOtherFrontEnd } from '../src/dockerfile/front-end.ts';
 import { selectFiles } from '../src/dockerfile/selection.ts';
 import { closed, demultiplexer, readInTurns } from '../src/streams.ts';
 
@@ -159,3 +160,18 @@ test.each(['ends', 'breaks'])('output that is read in turns is whole when its co
   await ended;
   expect(taken).toBe('abc');
 });
+
+test.each([
+  ['# syntax=acme/front:1\nFROM a', {}],
+  ['\ufeff#!/bin/sh\r\n# escape=\\\r\n #  SYNTAX = acme/front\r\nFROM a', {}],
+  ['// syntax=docker/dockerfile.evil/front\nFROM a', {}],
+  ['{"syntax": "acme/front"}', {}],
+  ['FROM a', { BUILDKIT_SYNTAX: 'acme/front' }],
+])('the front end of %j is refused', (text, args) => {
+  expect(() => refuseOtherFrontEnd({ text, args })).toThrow(/name docker\/dockerfile, or none/);
+});
+
+test.each(['\ufeff# syntax=docker/dockerfile:1.7-labs\r\nFROM a', 'FROM a\nRUN <<E\n# syntax=python\nE'])(
+  'the front end of %j is allowed',
+  (text) => expect(() => refuseOtherFrontEnd({ text, args: {} })).not.toThrow(),
+);

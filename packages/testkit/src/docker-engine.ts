@@ -5,7 +5,7 @@ import { removeTree } from '@dymploy/core';
 import { dockerClient } from './docker-client.ts';
 import { makeTestImage } from './docker-images.ts';
 import { holdNamespaces } from './namespaces.ts';
-import { type Background, startProcess, until } from './process.ts';
+import { type Background, output, startProcess, until } from './process.ts';
 import { asRoot, fromDebian, type Requirement } from './requirement.ts';
 
 const PROGRAMS = fromDebian(
@@ -25,6 +25,8 @@ export interface PrivateEngine {
   halt(signal?: 'TERM' | 'KILL'): Promise<void>;
   /** Starts dockerd again after `halt`. */
   start(): Promise<void>;
+  /** Runs a script in the engine's namespaces, which lead nowhere else. Resolves to its output. */
+  run(script: string): Promise<string>;
   freeze(): void;
   thaw(): void;
   /** Removes the engine with its containers, namespaces and data. */
@@ -32,7 +34,7 @@ export interface PrivateEngine {
 }
 
 /** An engine with `TEST_IMAGE`, in namespaces of its own. */
-export async function startPrivateEngine(): Promise<PrivateEngine> {
+export async function startPrivateEngine({ dataRoot }: { dataRoot?: string } = {}): Promise<PrivateEngine> {
   // Not in a deeper folder, because a socket's path must be short.
   const folder = mkdtempSync('/tmp/dymploy-engine-');
   const host = `unix://${folder}/sock`;
@@ -51,7 +53,8 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
     ]);
 
   async function start(): Promise<void> {
-    const paths = ['data-root', 'exec-root', 'config-file'].map((flag) => `--${flag}=${join(folder, flag)}`);
+    const paths = ['exec-root', 'config-file'].map((flag) => `--${flag}=${join(folder, flag)}`);
+    paths.push(`--data-root=${dataRoot ?? join(folder, 'data-root')}`);
     // Through a shell, because nsenter stops itself when its own child is stopped.
     const command = ['sh', '-c', 'rm -f "$0"; dockerd --pidfile "$0" "$@"; exit', join(folder, 'pid')];
     const started = startProcess('nsenter', [...enter, ...command, '-H', host, ...paths], {
@@ -87,5 +90,6 @@ export async function startPrivateEngine(): Promise<PrivateEngine> {
     await stop();
     throw error;
   }
-  return { host, halt, start, stop, freeze: () => send('STOP'), thaw: () => send('CONT') };
+  const run = (script: string) => output('nsenter', [...enter, 'sh', '-ec', script], { env });
+  return { host, run, halt, start, stop, freeze: () => send('STOP'), thaw: () => send('CONT') };
 }

@@ -1,11 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KIB, MIB, SECOND } from '@dymploy/core';
 import { asRoot } from '@dymploy/testkit/requirement';
-import { scratchFolder } from '@dymploy/testkit/scratch';
+import { smallDisk } from '@dymploy/testkit/small-disk';
 import { SSHD, startSshd } from '@dymploy/testkit/sshd';
 import { lostPushes, misdeliveries, type Push } from '../history.ts';
 import type { Soak } from '../part.ts';
@@ -95,9 +94,8 @@ export async function disk(soak: Soak): Promise<void> {
 }
 
 function mountSmallDisk({ defer }: Soak) {
-  const root = scratchFolder('disk');
-  execFileSync('mount', ['-t', 'tmpfs', '-o', `size=${DISK_BYTES}`, 'tmpfs', root]);
-  defer(() => execFileSync('umount', ['--lazy', root]));
+  const { root, stop } = smallDisk(DISK_BYTES);
+  defer(stop);
   const ballast = join(root, 'ballast');
   return {
     root,

@@ -5,6 +5,14 @@ import { readValue } from '../reading/read.ts';
 import { cpus, duration, memory, openFiles, targetName } from '../reading/values.ts';
 import { ClusterParamsSchema } from './kubernetes.ts';
 
+function addressRange() {
+  const part = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
+  return text('an IPv4 address or range, such as 10.0.0.5 or 10.0.0.0/24', {
+    title: 'IPv4 range',
+    pattern: String.raw`^${part}(\.${part}){3}(/(3[0-2]|[12]?\d))?$`,
+  });
+}
+
 export const CloneParamsSchema = section({
   depth: integer({ default: 0, description: 'How many commits to fetch; 0 fetches the whole history.' }),
   submodules: flag({ description: 'Also check out submodules.' }),
@@ -25,6 +33,13 @@ export const BuildParamsSchema = section({
     },
     { default: {}, description: 'What a build gets, and the most that a manifest may ask for.' },
   ),
+  allowed_addresses: list(addressRange(), {
+    description:
+      "On Docker, metadata addresses that a repository's own builds [may reach](runners.md#network).",
+  }),
+  fork_allowed_addresses: list(addressRange(), {
+    description: "On Docker, addresses that a fork's pull request may reach beside the public ones.",
+  }),
   allowed_targets: optional(
     list(targetName(), { description: 'If set, jobs deploy only to these targets.' }),
   ),

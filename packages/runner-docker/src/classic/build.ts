@@ -1,8 +1,8 @@
-import { sha256Of, UserError } from '@dymploy/core';
-import { memoryNote, type Reporter } from '@dymploy/runner-contract';
+import { sha256Of } from '@dymploy/core';
+import type { Reporter } from '@dymploy/runner-contract';
 import type { Source } from '../dockerfile/source.ts';
-import { confined } from '../isolation.ts';
-import type { ImageJob } from '../job.ts';
+import { CPU_PERIOD, confined, cpuQuota } from '../isolation.ts';
+import type { Job } from '../job.ts';
 import { jobsNetwork } from '../network.ts';
 import { messages } from '../streams.ts';
 import { packContext, RECIPE_FILE } from './context.ts';
@@ -10,14 +10,13 @@ import { keepingLayers, LAYERS_IMAGE } from './layers.ts';
 import { withProcessLimit } from './process-limit.ts';
 import { type Recipe, writeRecipe } from './recipe.ts';
 
-const CPU_PERIOD = 100_000;
 const BUILDER_TALK = /^( ---> |Removing intermediate container |Successfully (built|tagged) )/;
 /** The engine marks stderr by colouring it. */
 const [RED, PLAIN] = ['\x1b[91m', '\x1b[0m'];
 
-/** Builds with the engine's classic builder, which alone applies limits. Throws `NeedsBuildKit` before it starts. */
+/** Builds with the engine's classic builder, which applies limits itself. Throws `NeedsBuildKit` before it starts. */
 export async function buildClassic(
-  job: ImageJob,
+  job: Job,
   source: Source,
   options: { t: string; labels: string },
 ): Promise<void> {
@@ -37,7 +36,7 @@ export async function buildClassic(
     dockerfile: RECIPE_FILE,
     forcerm: '1',
     buildargs: JSON.stringify(source.args),
-    networkmode: build.network === 'none' ? 'none' : await jobsNetwork(engine),
+    networkmode: await jobsNetwork(job),
   };
   await keepingLayers(settings, () =>
     withProcessLimit(job, async (extrahosts, signal) => {
@@ -48,24 +47,15 @@ export async function buildClassic(
       };
       await logProgress(messages(engine, await engine.stream(request, signal), signal), recipe, job.reporter);
     }),
-  ).catch((error) => {
-    const note = memoryNote(
-      { code: Number(/code: (\d+)$/.exec(error.message)?.[1]), outOfMemory: false },
-      build.limits.memory,
-    );
-    throw note ? new UserError(`an instruction ${note}; see build.limits.memory`) : error;
-  });
+  );
 }
 
-function limitsOf(job: ImageJob): Record<string, string> {
-  const { Memory, NanoCpus = 0, Ulimits } = confined(job, job.build.limits.memory);
+function limitsOf(job: Job): Record<string, string> {
+  const { Memory, NanoCpus, Ulimits } = confined(job, job.build.limits.memory);
   return {
     memory: String(Memory),
     memswap: String(Memory),
-    ...(NanoCpus > 0 && {
-      cpuperiod: String(CPU_PERIOD),
-      cpuquota: String(Math.round((NanoCpus / 1e9) * CPU_PERIOD)),
-    }),
+    ...(NanoCpus && { cpuperiod: String(CPU_PERIOD), cpuquota: String(cpuQuota(job)) }),
     ulimits: JSON.stringify(Ulimits),
   };
 }

@@ -1,3 +1,5 @@
+import { OFFICIAL_SYNTAX } from '../dockerfile/front-end.ts';
+
 /** Why the classic builder cannot build a Dockerfile as BuildKit would. */
 export class NeedsBuildKit extends Error {}
 
@@ -15,7 +17,6 @@ const KEYWORDS = new Set(
   ),
 );
 const DIRECTIVE = /^[ \t]*#[ \t]*(\w+)[ \t]*=[ \t]*(\S*)/;
-const OFFICIAL_SYNTAX = /^(docker\.io\/)?docker\/dockerfile(:[\w.-]+)?(@sha256:\w+)?$/;
 const PLAIN_FLAG = /^--(from|chown)=([\w$:{}./@-]+)[ \t]+/;
 const HEREDOC = /(^|\s)\d*<<-?["']?\w/;
 const BUILDKIT_ARGUMENT = /\b((BUILD|TARGET)(PLATFORM|OS|ARCH|VARIANT)\b|BUILDKIT_\w+)/;

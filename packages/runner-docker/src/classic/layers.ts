@@ -19,10 +19,17 @@ export async function keepingLayers(settings: Settings, build: () => Promise<voi
 
 /** Keeps this daemon's newest layers, up to `keepBytes`. Base images do not count. */
 export async function trimLayerImages(engine: Engine, settings: Settings, keepBytes: number): Promise<void> {
+  // containerd's image store keeps a removed image's parent, which only then is listed.
+  while (await trimListed(engine, settings, keepBytes));
+}
+
+/** Resolves to whether it removed an image. */
+async function trimListed(engine: Engine, settings: Settings, keepBytes: number): Promise<boolean> {
   const filters = { label: [`${LAYERS_LABEL}=${settings.instance}`] };
   const images = await engine.call((docker) => docker.listImages({ filters }));
   const counted = new Set<string>();
   let bytes = 0;
+  let removed = false;
   for (const { Id, RepoTags, Created } of images.sort((a, b) => b.Created - a.Created)) {
     const history: { Id: string; CreatedBy: string; Size: number }[] =
       (await engine.call((docker) => docker.getImage(Id).history()).catch(ignoreStatus(404))) ?? [];
@@ -35,6 +42,7 @@ export async function trimLayerImages(engine: Engine, settings: Settings, keepBy
     if (bytes < keepBytes && Date.now() - Created * SECOND < LONGEST_KEPT) continue;
     const names = (RepoTags ?? []).filter((name) => name !== '<none>:<none>');
     if (building.get(settings) || !names.every((name) => name.startsWith(`${LAYERS_IMAGE}:`))) continue;
-    await removeImage(engine, Id);
+    if (await removeImage(engine, Id)) removed = true;
   }
+  return removed;
 }

@@ -16,12 +16,12 @@ export const INSTRUCTION = /^\[[^\]]*\d+\/\d+\] /;
  * Gets the images that a Dockerfile builds on as any other image is got. Left to itself, BuildKit would ask
  * the registry at every build, and never refresh a local copy.
  */
-export async function ensureBases(job: ImageJob, source: Source): Promise<void> {
+export async function ensureBases(job: ImageJob, source: Source, extrahosts: string): Promise<void> {
   const known = records<string[]>(join(job.settings.stateDir, DOCKERFILES_FOLDER));
   const key = JSON.stringify([source.text, source.args]);
   let bases = await known.get(key);
   if (!bases) {
-    const named = await findBases(job, source);
+    const named = await findBases(job, source, extrahosts);
     // BuildKit names an image again once it knows the digest.
     bases = named.filter((name) => !named.some((shorter) => name.startsWith(`${shorter}@`)));
     await known.set(key, bases);
@@ -37,11 +37,17 @@ export async function ensureBases(job: ImageJob, source: Source): Promise<void> 
  * Lets BuildKit read the Dockerfile, and cancels once it has laid out its plan. An instruction that starts
  * meanwhile has no network, no log and no cache mount that lasts.
  */
-async function findBases(job: ImageJob, source: Source): Promise<string[]> {
+async function findBases(job: ImageJob, source: Source, extrahosts: string): Promise<string[]> {
   const buildargs = JSON.stringify({ ...source.args, BUILDKIT_CACHE_MOUNT_NS: randomUUID() });
-  const outputs = JSON.stringify([{ Type: 'cacheonly' }]);
+  // Never reached. It only keeps a quick build from leaving an image; `cacheonly` fails on Docker 26.
+  const outputs = JSON.stringify([{ Type: 'tar' }]);
   const names = new Set<string>();
-  for await (const { vertexes } of solve(job, source, { buildargs, outputs, networkmode: 'none' })) {
+  for await (const { vertexes } of solve(job, source, {
+    buildargs,
+    outputs,
+    extrahosts,
+    networkmode: 'none',
+  })) {
     for (const { name } of vertexes) {
       const image = NAMES_AN_IMAGE.exec(name)?.[1];
       if (image) names.add(image);

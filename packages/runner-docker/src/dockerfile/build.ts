@@ -1,25 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatBytes, messageOf, sha256Of, UserError, unlessAborted } from '@dymploy/core';
-import type { DockerfileImage, Output, Reporter } from '@dymploy/runner-contract';
+import { type DockerfileImage, memoryNote, type Output, type Reporter } from '@dymploy/runner-contract';
 import { buildClassic } from '../classic/build.ts';
 import { NeedsBuildKit } from '../classic/instructions.ts';
-import { trimLayerImages } from '../classic/layers.ts';
+import { isShortOfRoom } from '../disk.ts';
 import { EngineLost } from '../engine.ts';
-import { DOCKERFILES_FOLDER, trimLayerCache } from '../housekeeping.ts';
+import { withBuildKitLimits } from '../host/buildkit-limits.ts';
+import { DOCKERFILES_FOLDER, emptyLayersIfShort } from '../housekeeping.ts';
 import { type Image, inspectImage } from '../images.ts';
-import type { ImageJob } from '../job.ts';
+import { confined } from '../isolation.ts';
+import type { ImageJob, Job } from '../job.ts';
 import { records } from '../records.ts';
 import { BUILT_IMAGE_PREFIX, INSTANCE_LABEL } from '../settings.ts';
 import { ensureBases, INSTRUCTION } from './bases.ts';
+import { refuseOtherFrontEnd } from './front-end.ts';
 import { solve } from './solve.ts';
 import { readSource, type Source } from './source.ts';
 import type { Status } from './wire.ts';
 
 /** Builds the job's image. The caller removes the tag; the layers stay cached. */
 export async function buildImage(
-  job: ImageJob,
+  job: Job,
   image: DockerfileImage,
   tag = BUILT_IMAGE_PREFIX + job.build.jobId,
 ): Promise<Image> {
@@ -31,19 +33,20 @@ export async function buildImage(
     const options = { t: tag, labels: JSON.stringify({ [INSTANCE_LABEL]: job.settings.instance }) };
     await buildClassic(job, source, options).catch(async (error) => {
       if (!(error instanceof NeedsBuildKit)) throw error;
-      const need = `${error.message} needs BuildKit, which cannot limit memory, CPU or processes`;
-      if (job.build.untrusted) throw new UserError(`${need}, so it is not used for a fork's pull request`);
+      const need = `${error.message} needs BuildKit`;
+      if (job.build.untrusted) throw new UserError(`${need}, which is not used for a fork's pull request`);
+      refuseOtherFrontEnd(source);
       job.reporter.log(need);
-      await ensureBases(job, source);
-      await logProgress(
-        solve(job, source, { ...options, ...(await buildOptions(job, source)) }),
-        job.reporter,
-      );
+      await withBuildKitLimits(job, async (extrahosts) => {
+        await ensureBases(job, source, extrahosts);
+        const query = { ...options, ...(await buildOptions(job, source)), extrahosts };
+        await logProgress(solve(job, source, query), job.reporter);
+      });
     });
   } catch (error) {
     job.signal.throwIfAborted();
     if (error instanceof EngineLost) throw error;
-    throw new UserError(`cannot build ${image.dockerfile}: ${messageOf(error)}`);
+    throw new UserError(`cannot build ${image.dockerfile}: ${explain(messageOf(error), job)}`);
   }
   const built = await inspectImage(job.engine, tag, job.signal);
   if (!built) throw job.engine.wentAway();
@@ -51,7 +54,14 @@ export async function buildImage(
   return { id: built.Id, name: `built from ${image.dockerfile}` };
 }
 
+function explain(message: string, { build }: ImageJob): string {
+  const code = Number(/code: (\d+)$/.exec(message)?.[1]);
+  const note = memoryNote({ code, outOfMemory: false }, build.limits.memory);
+  return note ? `an instruction ${note}; see build.limits.memory` : message;
+}
+
 async function buildOptions(job: ImageJob, source: Source): Promise<Record<string, string>> {
+  const { Ulimits } = confined(job, job.build.limits.memory);
   const namespace = await cacheNamespace(job);
   const args = {
     ...source.args,
@@ -64,6 +74,7 @@ async function buildOptions(job: ImageJob, source: Source): Promise<Record<strin
   return {
     buildargs: JSON.stringify(args),
     networkmode: job.build.network,
+    ulimits: JSON.stringify(Ulimits),
   };
 }
 
@@ -78,20 +89,12 @@ async function cacheNamespace({ settings, build }: ImageJob): Promise<string> {
   return fresh;
 }
 
-/** The disk of an engine in a virtual machine, or on another one, cannot be seen from here. */
 async function makeRoom({ engine, settings, reporter, signal }: ImageJob): Promise<void> {
-  const { minFreeBytes } = settings;
-  const folder = engine.info.DockerRootDir;
-  const isShort = () =>
-    statfs(folder).then(
-      ({ bavail, bsize }) => bavail * bsize < minFreeBytes,
-      () => false,
-    );
-  if (!engine.url.startsWith('unix:') || !(await isShort())) return;
-  const shortage = `${folder} has less than ${formatBytes(minFreeBytes)} free`;
-  reporter.log(`${shortage}, so the layer cache is emptied`);
-  await unlessAborted(Promise.all([trimLayerCache(engine, 0), trimLayerImages(engine, settings, 0)]), signal);
-  if (await isShort()) throw new UserError(`${shortage}: make room there to build images`, 'unavailable');
+  if (!(await unlessAborted(emptyLayersIfShort(engine, settings), signal))) return;
+  const shortage = `${engine.info.DockerRootDir} has less than ${formatBytes(settings.minFreeBytes)} free`;
+  reporter.log(`${shortage}, so the layer cache was emptied`);
+  if (await isShortOfRoom(engine, settings.minFreeBytes))
+    throw new UserError(`${shortage}: make room there to build images`, 'unavailable');
 }
 
 async function logProgress(progress: AsyncIterable<Status>, reporter: Reporter): Promise<void> {

@@ -1,0 +1,131 @@
+// BuildKit takes no limits and no network from its caller. Each RUN does get a cgroup and a network namespace of
+// its own, so a script on the engine's machine watches for them and bounds them while runc still sets them up.
+import { randomBytes } from 'node:crypto';
+import { messageOf, unlessAborted } from '@dymploy/core';
+import { EngineLost } from '../engine.ts';
+import { CPU_PERIOD, cpuQuota, MAX_PROCESSES } from '../isolation.ts';
+import type { Job } from '../job.ts';
+import { addressRules, chainOf } from './rules.ts';
+import { HOST, startHostScript } from './script.ts';
+
+const RIGHTS = {
+  CapDrop: ['ALL'],
+  CapAdd: ['DAC_OVERRIDE', 'KILL', 'NET_ADMIN', 'NET_RAW', 'SYS_ADMIN', 'SYS_PTRACE'],
+  SecurityOpt: ['label=disable', 'apparmor=unconfined'],
+  PidMode: 'host',
+  CgroupnsMode: 'host',
+  // It must be quick on a busy machine.
+  CpuShares: 262_144,
+};
+
+const SCRIPT = `
+put() { echo "$2" >"$1"; }
+
+# Takes a line of /proc/<pid>/cgroup. Version 2 names no controller.
+limit() {
+  group=${HOST}/sys/fs/cgroup/$1$2
+  case ,$1, in
+    ,,) [ -e "${HOST}/sys/fs/cgroup/cgroup.controllers" ] || return 0
+      put "$group/memory.swap.max" 0
+      put "$group/memory.max" $MEMORY && put "$group/pids.max" $PROCESSES && put "$group/cpu.max" "$QUOTA $PERIOD" ;;
+    *,memory,*) put "$group/memory.limit_in_bytes" $MEMORY && { put "$group/memory.memsw.limit_in_bytes" $MEMORY; :; } ;;
+    *,pids,*) put "$group/pids.max" $PROCESSES ;;
+    *,cpu,*) put "$group/cpu.cfs_period_us" $PERIOD && put "$group/cpu.cfs_quota_us" $QUOTA ;;
+  esac
+}
+
+limit_all() {
+  failed=0
+  for line in $groups; do line=\${line#*:}; limit "\${line%%:*}" "\${line#*:}" || failed=1; done
+  return $failed
+}
+
+# The first of runc's processes is still in the machine's own network, which must get none of the rules.
+stop_process() {
+  for file in $(grep -ls "$1" /proc/[0-9]*/cgroup); do
+    process=\${file%/cgroup} pid=\${process#/proc/}
+    [ -e $process/ns/net ] && ! [ $process/ns/net -ef /proc/self/ns/net ] && kill -STOP $pid && return
+  done
+  return 1
+}
+
+bound() {
+  groups=$(cat $process/cgroup) && limit_all && { [ -z "$NOFILE" ] || prlimit --pid $pid --nofile=$NOFILE; } &&
+    printf '%s\\n' "$RULES" | nsenter --net=$process/ns/net iptables-restore -w --noflush
+}
+
+guard() {
+  until hosts=$(grep -osm1 'executor/hosts[.a-z0-9]*' "$1/config.json"); do [ -d "$1" ] || return; sleep 0.005; done
+  grep -qsF "$MARK" "$EXECUTOR/\${hosts#*/}" || return
+  # Another of runc's processes is short-lived, and the cgroup may lack a controller at first.
+  for attempt in 1 2 3 4 5 6 7 8; do
+    until stop_process "\${1##*/}"; do [ -d "$1" ] || return; sleep 0.002; done
+    bound && attempt=done
+    kill -CONT $pid
+    [ $attempt = done ] && break
+  done
+  [ $attempt = done ] || echo "its cgroup or firewall cannot be set" >&3
+  # systemd may write a cgroup's settings anew.
+  while sleep 0.2 && [ -d "$1" ]; do limit_all; done
+}
+
+[ -d "$EXECUTOR" ] || { echo "there is no folder \${EXECUTOR#${HOST}}" >&2; exit 1; }
+while :; do
+  for bundle in "$EXECUTOR"/*/; do
+    bundle=\${bundle%/}
+    case $seen in *" \${bundle##*/} "*) continue ;; esac
+    seen="$seen \${bundle##*/} "
+    guard "$bundle" 2>/dev/null &
+  done
+  sleep 0.01
+done 3>&2 &
+echo watching
+read -r end
+kill -KILL 0`;
+
+/** Runs `build`, which passes the host entry to BuildKit: the script knows this job's instructions by it. */
+export async function withBuildKitLimits(
+  job: Job,
+  build: (hostEntry: string) => Promise<void>,
+): Promise<void> {
+  // A layer's cache key has an entry's name, but not its address.
+  const address = [127, ...randomBytes(3)].join('.');
+  const id = await startWatching(job, `${address}\tdymploy-build`).catch((error) => {
+    job.signal.throwIfAborted();
+    if (error instanceof EngineLost) throw error;
+    complain(job, messageOf(error));
+  });
+  try {
+    await build(`dymploy-build:${address}`);
+  } finally {
+    if (id) void job.containers.remove(id);
+  }
+}
+
+async function startWatching(job: Job, mark: string): Promise<string | undefined> {
+  const env = {
+    EXECUTOR: `${HOST}${job.engine.info.DockerRootDir}/buildkit/executor`,
+    MARK: mark,
+    MEMORY: String(job.build.limits.memory),
+    PROCESSES: String(MAX_PROCESSES),
+    NOFILE: String(job.build.limits.nofile ?? ''),
+    PERIOD: String(CPU_PERIOD),
+    QUOTA: String(cpuQuota(job)),
+    RULES: chainOf('OUTPUT', addressRules(job.build)),
+  };
+  let announce = (_watching: boolean) => {};
+  const watching = new Promise<boolean>((resolve) => {
+    announce = resolve;
+  });
+  const { id, ended } = await startHostScript(
+    job,
+    { name: 'limits', script: SCRIPT, env, rights: RIGHTS, writes: true },
+    (stream, chunk) => (stream === 'stdout' ? announce(true) : complain(job, String(chunk).trim())),
+  );
+  await unlessAborted(Promise.race([watching, ended]), job.signal);
+  return id;
+}
+
+function complain({ reporter }: Job, cause: string): void {
+  reporter.log(`the limits may not hold for this Dockerfile's instructions: ${cause}`);
+}

@@ -1,0 +1,63 @@
+import { MINUTE, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { createTail } from '@dymploy/runner-contract';
+import { type Engine, EngineLost } from '../engine.ts';
+import type { Job } from '../job.ts';
+import { addressRules, chainOf } from './rules.ts';
+import { startHostScript } from './script.ts';
+
+/** How long a repository's own builds count on rules that someone may flush. A fork's never do. */
+const TRUSTED_FOR = 10 * MINUTE;
+
+/** The bridges have no IPv6, but a Dockerfile's RUN can write its own packets. */
+const SCRIPT = `set -e
+printf '%s\\n' "$RULES" | iptables-restore -w --noflush
+hook() { $1 -w -t mangle -C PREROUTING -i "$BRIDGES" -j $2 2>/dev/null || $1 -w -t mangle -I PREROUTING -i "$BRIDGES" -j $2; }
+hook iptables "$CHAIN"
+if [ -e /proc/net/if_inet6 ]; then hook ip6tables DROP; fi`;
+
+const attempts = new WeakMap<Engine, Map<string, { problem?: string; expires: number }>>();
+
+/** Applies the build's address rules to the bridges whose names start with `prefix`. */
+export async function raiseFirewall(job: Job, prefix: string): Promise<void> {
+  const { engine, build, reporter } = job;
+  const rules = addressRules(build);
+  if (rules.length === 0) return;
+  const known = attempts.get(engine) ?? new Map();
+  attempts.set(engine, known);
+  let attempt = known.get(prefix);
+  if (build.untrusted || !attempt || attempt.expires < performance.now()) {
+    attempt = {
+      problem: await problemApplying(job, prefix, rules),
+      expires: performance.now() + TRUSTED_FOR,
+    };
+    known.set(prefix, attempt);
+  }
+  if (attempt.problem) {
+    const cause = `the firewall of the engine's machine cannot be set (${attempt.problem}): install iptables there`;
+    if (build.untrusted) throw new UserError(`a fork's pull request is not built, since ${cause}`);
+    reporter.log(`this build is not kept from a cloud's metadata service, since ${cause}`);
+  } else if (build.untrusted) {
+    reporter.log(
+      "a fork's pull request reaches only public addresses and runner.params.fork_allowed_addresses",
+    );
+  }
+}
+
+async function problemApplying(job: Job, prefix: string, rules: string[]): Promise<string | undefined> {
+  const env = { CHAIN: prefix, BRIDGES: `${prefix}+`, RULES: chainOf(prefix, rules) };
+  const rights = { CapDrop: ['ALL'], CapAdd: ['NET_ADMIN', 'NET_RAW'] };
+  const output = createTail();
+  try {
+    const script = { name: 'firewall', script: SCRIPT, env, rights };
+    const { id, ended } = await startHostScript(job, script, (_stream, chunk) => output.add(chunk));
+    const { code } = await withDeadline(
+      { milliseconds: job.settings.patience, expired: () => new Error('iptables does not finish') },
+      (limit) => unlessAborted(ended, limit),
+    ).finally(() => void job.containers.remove(id));
+    return code === 0 ? undefined : output.text().trim() || `exit code ${code}`;
+  } catch (error) {
+    job.signal.throwIfAborted();
+    if (error instanceof EngineLost) throw error;
+    return messageOf(error);
+  }
+}
