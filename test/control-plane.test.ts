@@ -147,12 +147,16 @@ suiteNeeding([DOCKER, SSHD], 'the control plane', () => {
     const { dymmer, daemon, accept, files, live, jobOf } = await setUp();
     await accept('live', 'preview');
     const shop = daemon.repository();
-    for (const version of ['1', '2']) await daemon.run(shop, files(version, ['production']));
-    shop.git('checkout', '-b', 'next');
-    for (const version of ['3', '4']) await daemon.run(shop, files(version, ['staging']));
+    const onBranch = (name, branch) => ({ name, release_dir: name, when: { branches: [branch] } });
+    const targets = [onBranch('production', 'main'), onBranch('staging', 'next')];
+    for (const version of ['1', '2']) {
+      const { commit } = await daemon.run(shop, files(version, [], { targets }));
+      shop.git('push', 'origin', 'main:next');
+      await daemon.finished((job) => job.commit === commit && job.ref === 'refs/heads/next');
+    }
 
     const local = [await jobOf('rollback', 'acme/shop')];
-    expect([local[0].state, live('production'), live('staging')]).toEqual(['succeeded', '1', '3']);
+    expect([local[0].state, live('production'), live('staging')]).toEqual(['succeeded', '1', '1']);
     local.push(await jobOf('secrets', 'acme/shop'), await jobOf('queue', 'acme/shop', '--ref', 'main'));
     expect(local.map(({ origin }) => origin)).toEqual([undefined, undefined, undefined]);
     expect((await dymmer.command('history', 'live')).data.jobs).toHaveLength(2);
