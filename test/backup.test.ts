@@ -21,6 +21,7 @@ import { suiteNeeding } from '@dymploy/testkit/suite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 
 const newFile = (name = 'backup.tar.gz') => join(scratchFolder(), name);
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 const refused = (pattern) => ({ status: 1, stderr: expect.stringMatching(pattern) });
 
 /** A configuration of its own, with no daemon behind it. */
@@ -352,7 +353,6 @@ test("after an import, the first start builds what was committed since the old p
   const daemon = await scenario({ config: { runner: { kind: 'dryrun' } } });
   await daemon.stop();
   const shop = daemon.repository('shop', { hook: false });
-  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
   onTestFinished(() => void vi.unstubAllEnvs());
   for (const [tag, days] of Object.entries({ built: 3, misdated: -30 })) {
     vi.stubEnv('GIT_COMMITTER_DATE', daysAgo(days));
@@ -370,6 +370,25 @@ test("after an import, the first start builds what was committed since the old p
   await daemon.restart();
   await daemon.jobAt(missed);
   expect(await daemon.client.jobs()).toMatchObject([{ number: 10, ref: 'refs/heads/main' }]);
+});
+
+test('after an import, the old tags of a repository that was left unbuilt for months stay unbuilt', async () => {
+  const daemon = await scenario({ config: { runner: { kind: 'dryrun' } } });
+  await daemon.stop();
+  const shop = daemon.repository('shop', { hook: false });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const days of [90, 30, 8]) {
+    vi.stubEnv('GIT_COMMITTER_DATE', daysAgo(days));
+    shop.git('push', 'origin', `${shop.commit()}:refs/tags/v${100 - days}`);
+  }
+  vi.unstubAllEnvs();
+  const missed = shop.push();
+  const jobs = [{ name: shop.name, number: 7, kind: 'docker', created_at: daysAgo(100) }];
+  await ok(dymploy(['import', secretFile(JSON.stringify(jobs)), '--config', daemon.configPath]));
+  await daemon.restart();
+  await daemon.jobAt(missed);
+  expect(await daemon.client.jobs()).toMatchObject([{ ref: 'refs/heads/main' }]);
+  expect(daemon.output()).toMatch(/v92.*dymploy queue|dymploy queue.*v92/);
 });
 
 test("import leaves the Go program's database as it is", async () => {
