@@ -61,18 +61,33 @@ describe('at first sight, a delivery that does not name its new refs', () => {
     expect(await refs()).toEqual(['fix', 'v1']);
   });
 
-  test('builds them once the forge is back, but no old tag that a new branch has left behind', async () => {
+  test('builds an annotated tag once the forge is back, but no old ref that a new branch has left behind', async () => {
     const { forge, hosted, old, publish, deliver, refs } = await setUp();
     await hosted.publish(':release');
-    hosted.git('tag', '--annotate', '--message', 'One', 'v1');
     hosted.commit();
+    await hosted.publish('HEAD:refs/heads/stable');
+    hosted.git('tag', '--annotate', '--message', 'One', 'v1');
     const events = await publish('v1', 'HEAD:refs/heads/feature', `${old}:refs/heads/gone`);
     forge.fail(500);
     expect([await deliver(events), await deliver(events)]).toEqual(['unverified', 'unverified']);
     forge.recover();
     vi.setSystemTime(Date.now() + 2 * MINUTE);
     onTestFinished(() => void vi.useRealTimers());
-    await deliver(await publish(':gone'));
-    expect(await refs()).toEqual(['feature', 'v1']);
+    await deliver(await publish(':gone', ':feature'));
+    expect(await refs()).toEqual(['v1']);
+  });
+
+  test('builds the default branch of a new repository, however late', async () => {
+    const { forge, deliver, refs } = await setUp();
+    const hosted = forge.createRepository('~acme/blog', { isPrivate: false });
+    const created = { ids: [hosted.push()], moved: [] };
+    const repository = { provider: 'git', owner: '~acme', repo: 'blog' };
+    forge.fail(500);
+    await deliver({ type: 'changed', repository, created });
+    forge.recover();
+    vi.setSystemTime(Date.now() + 2 * MINUTE);
+    onTestFinished(() => void vi.useRealTimers());
+    await deliver({ type: 'changed', repository });
+    expect(await refs()).toEqual(['main']);
   });
 });

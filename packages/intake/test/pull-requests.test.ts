@@ -122,7 +122,7 @@ describe('catch-up', () => {
     const { forge, poll, built } = await setUp();
     forge.propose(1);
     forge.meanwhile = (call) => call === 'list' && down();
-    expect(await poll()).toBe('unverified');
+    await poll();
     forge.meanwhile = () => {};
     await poll();
     expect(await built()).toEqual([]);
@@ -155,6 +155,31 @@ describe('catch-up', () => {
     forge.meanwhile = () => {};
     await until('the first', async () => (await built()).includes(first));
     expect(await built()).toEqual([second, branch, first]);
+    await until('the all-clear', () => intake.unreachable().length === 0);
     await close();
+  });
+
+  test('backs off from one that cannot be read, and not from the branches', async () => {
+    const { forge, poll, intake, asked, close } = await setUp({ pollInterval: 20 });
+    intake.startCatchUp();
+    await poll();
+    forge.meanwhile = (call) => call.startsWith('find ') && down();
+    forge.propose(1);
+    forge.calls.length = 0;
+    await until('six attempts', () => asked().length >= 6);
+    expect(forge.calls.filter((call) => call === 'listRefs').length).toBeGreaterThan(asked().length + 3);
+    await close();
+  });
+
+  test('does not ask about all of them while the API is down', async () => {
+    const { forge, poll, asked, built } = await setUp();
+    await poll();
+    for (let number = 1; number <= 30; number++) forge.propose(number);
+    forge.meanwhile = (call) => call.startsWith('find ') && down();
+    await poll();
+    expect(asked()).toHaveLength(10);
+    forge.meanwhile = () => {};
+    await poll();
+    expect(await built()).toHaveLength(30);
   });
 });

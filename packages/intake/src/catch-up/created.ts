@@ -1,6 +1,6 @@
 // A repository's first listing has nothing to be compared with, so refs that a delivery created without naming
 // them are found by what they point at.
-import { MINUTE, type Repository, repositoryKey, TAGS } from '@dymploy/core';
+import { MINUTE, type Repository, repositoryKey } from '@dymploy/core';
 import { judge } from '@dymploy/policy';
 import type { CreatedRefs } from '@dymploy/provider-contract';
 import type { Write } from '@dymploy/store';
@@ -9,7 +9,7 @@ import { createBudget, LISTING_BUDGET } from '../budget.ts';
 import type { Look } from './look.ts';
 import { readRepository } from './repositories.ts';
 
-/** Later than this, a new branch may have left its commit to an old tag, which must not be deployed. */
+/** Later than this, a new branch may have left its commit to an old branch or tag, which must not be deployed. */
 const FRESH = MINUTE;
 
 /** Keeps the news until the forge can be asked. Resolves to whether it is needed. */
@@ -46,7 +46,9 @@ export async function oweCreatedRefs<Input>({
   const listing = await budget((signal) => provider.askGit(repository, { peel: false, signal }));
   const isLate = notes.some(({ received_at }) => Date.now() - received_at > FRESH);
   const commits = isLate ? await budget((signal) => provider.listRefs(repository, signal)) : undefined;
-  const isLateLightTag = (ref: string) => ref.startsWith(TAGS) && commits?.get(ref) === listing.refs.get(ref);
+  // An annotated tag has an id of its own, and the default branch's tip is no old release.
+  const mayBeLeftBehind = (ref: string) =>
+    ref !== listing.head && commits?.get(ref) === listing.refs.get(ref);
   const candidates = findCandidates(
     notes.map(({ created }) => JSON.parse(created)),
     listing,
@@ -56,7 +58,7 @@ export async function oweCreatedRefs<Input>({
     for (const { ref, isSure } of candidates) {
       const place = { ...repository, ref };
       if (!judge(rules, place).allowed) continue;
-      if (isSure && !isLateLightTag(ref)) memory.owe(write, place);
+      if (isSure && !mayBeLeftBehind(ref)) memory.owe(write, place);
       else
         logger.warn(
           logFields(place),

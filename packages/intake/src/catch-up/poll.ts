@@ -9,7 +9,6 @@ import { findMoves } from './compare.ts';
 import { oweCreatedRefs } from './created.ts';
 import { oweNewerThanImport } from './imported.ts';
 import { admitMove, type Look, type RefKind } from './look.ts';
-import { pollPullRequests } from './pull-requests.ts';
 import { readRepository } from './repositories.ts';
 
 const BRANCHES_AND_TAGS: RefKind = {
@@ -19,8 +18,15 @@ const BRANCHES_AND_TAGS: RefKind = {
 };
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-/** Lists one repository and admits what has moved. A ref that anything else writes meanwhile is `stale`. */
-export async function poll<Input>(admission: Admission<Input>, named: Repository): Promise<Answer[]> {
+/**
+ * Lists one repository and admits what has moved. A ref that anything else writes meanwhile is `stale`.
+ * `pullRequests` goes on with the same look, unless a branch or tag was refused.
+ */
+export async function poll<Input>(
+  admission: Admission<Input>,
+  named: Repository,
+  pullRequests: (look: Look<Input>) => Promise<Answer[]>,
+): Promise<Answer[]> {
   const { store, memory, closing } = admission;
   const { provider } = forgeNamed(admission.forges(), named.provider);
   const rules = admission.rules();
@@ -35,7 +41,7 @@ export async function poll<Input>(admission: Admission<Input>, named: Repository
     const look = { ...subject, written };
     const tips = await budget()((signal) => provider.listRefs(repository, signal));
     const answers = await admitMoves(look, await findMoves(look, BRANCHES_AND_TAGS, tips));
-    return answers.some(isRefusal) ? answers : [...answers, ...(await pollPullRequests(look))];
+    return answers.some(isRefusal) ? answers : [...answers, ...(await pullRequests(look))];
   });
 }
 

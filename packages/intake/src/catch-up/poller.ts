@@ -29,6 +29,10 @@ export class Poller {
     this.#timer = setTimeout(fire, Math.min(delay, LONGEST_TIMER)).unref();
   }
 
+  isPlanned(): boolean {
+    return Number.isFinite(this.#due);
+  }
+
   cancel(): void {
     clearTimeout(this.#timer);
     this.#due = Number.POSITIVE_INFINITY;

@@ -1,4 +1,4 @@
-import { isCommitId, messageOf, type Repository, type Revision, splitRef } from '@dymploy/core';
+import { isCommitId, type Repository, type Revision, splitRef } from '@dymploy/core';
 import { coversRepository, judge, type Rule } from '@dymploy/policy';
 import type { PullRequests } from '@dymploy/provider-contract';
 import { isRefusal } from '../answers.ts';
@@ -6,6 +6,9 @@ import { type Budget, createBudget, DESCRIBING_BUDGET, LISTING_BUDGET, NoAnswer 
 import type { Answer } from '../contract.ts';
 import { findMoves } from './compare.ts';
 import { admitMove, type Look, type RefKind, remember, rememberRules, rulesBefore } from './look.ts';
+
+/** This many in one poll show that the fault is the API's, and not one pull request's. */
+const MAX_FAILURES = 10;
 
 const PULL_REQUESTS: RefKind = {
   column: 'pull_request_rules',
@@ -22,16 +25,9 @@ export async function pollPullRequests<Input>(look: Look<Input>): Promise<Answer
   } = look;
   if (!pullRequests) return [];
   if (!takesPullRequests(look.rules, repository)) return rememberRules(look, PULL_REQUESTS).then(() => []);
-  try {
-    const tips = await createBudget(
-      LISTING_BUDGET,
-      admission.closing,
-    )((signal) => pullRequests.list(repository, signal));
-    return await admitOpen(look, pullRequests, await findMoves(look, PULL_REQUESTS, tips));
-  } catch (error) {
-    // Without its cause: a pause that the API asks for must not hold up the polls of branches and tags.
-    throw new Error(`pull requests: ${messageOf(error)}`);
-  }
+  const budget = createBudget(LISTING_BUDGET, admission.closing);
+  const tips = await budget((signal) => pullRequests.list(repository, signal));
+  return admitOpen(look, pullRequests, await findMoves(look, PULL_REQUESTS, tips));
 }
 
 function takesPullRequests(rules: Rule[], repository: Repository): boolean {
@@ -48,7 +44,7 @@ async function admitOpen<Input>(
 ): Promise<Answer[]> {
   const budget = createBudget(DESCRIBING_BUDGET, look.admission.closing);
   const answers: Answer[] = [];
-  let failure: NoAnswer | undefined;
+  const failures: NoAnswer[] = [];
   for (const move of moves) {
     try {
       const revision = await findDue(look, pullRequests, move, budget);
@@ -59,10 +55,10 @@ async function admitOpen<Input>(
     } catch (error) {
       // One that cannot be read must not keep the others waiting.
       if (!(error instanceof NoAnswer)) throw error;
-      failure ??= error;
+      if (failures.push(error) === MAX_FAILURES) break;
     }
   }
-  if (failure) throw failure;
+  if (failures.length > 0) throw failures[0];
   return answers;
 }
 

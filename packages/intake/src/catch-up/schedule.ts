@@ -12,14 +12,18 @@ import { combine, isRefusal } from '../answers.ts';
 import type { Answer } from '../contract.ts';
 import { createDiscovery } from './discover.ts';
 import { createGate, type Gate } from './gate.ts';
+import type { Look } from './look.ts';
 import { poll } from './poll.ts';
 import { Poller } from './poller.ts';
+import { pollPullRequests } from './pull-requests.ts';
 
 const SOON = 5 * SECOND;
 
 interface Tracked {
   repository: Repository;
   poller: Poller;
+  /** Planned only after a failure. Until it runs, polls leave the pull requests out. */
+  pullRequests: Poller;
   /** The last poll asked for, and the same until it has begun. */
   last?: Promise<Answer>;
   next?: Promise<Answer>;
@@ -45,9 +49,11 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
 
   function entryOf({ provider, owner, repo }: Repository): Tracked {
     const repository = { provider, owner, repo };
+    const run = () => intervalOf(repository) > 0 && pollNow(repository);
     const entry: Tracked = tracked.get(repositoryKey(repository)) ?? {
       repository,
-      poller: new Poller(() => intervalOf(repository) > 0 && pollNow(repository)),
+      poller: new Poller(run),
+      pullRequests: new Poller(run),
     };
     tracked.set(repositoryKey(repository), entry);
     return entry;
@@ -55,7 +61,10 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
 
   function pollWithin(repository: Repository, delay: number): void {
     const interval = intervalOf(repository);
-    if (interval > 0) entryOf(repository).poller.within(Math.min(interval, delay));
+    if (interval === 0) return;
+    const { poller, pullRequests } = entryOf(repository);
+    pullRequests.cancel();
+    poller.within(Math.min(interval, delay));
   }
 
   /** Resolves after a poll that begins later than this call. Never rejects. */
@@ -72,19 +81,44 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
       const answers = await gateOf(repository.provider)(async () => {
         entry.next = undefined;
         poller.cancel();
-        return isCovered(repository) ? poll(admission, discovery.withInstallation(repository)) : [];
+        if (!isCovered(repository)) return [];
+        return poll(admission, discovery.withInstallation(repository), (look) =>
+          tryPullRequests(entry, look),
+        );
       });
       poller.failure = undefined;
       if (answers.some((answer) => answer === 'stale' || isRefusal(answer))) pollWithin(repository, SOON);
       return combine(answers);
     } catch (error) {
       if (closing.aborted) return 'closed';
-      poller.fail(error);
-      logger.warn({ repo: repositoryName(repository), error: messageOf(error) }, 'catch-up failed');
+      noteFailure(poller, repository, messageOf(error));
       return 'unverified';
     } finally {
       poller.repeat(intervalOf(repository));
     }
+  }
+
+  /** They back off by themselves, so that a fault or a pause of the API never slows the branches and tags. */
+  async function tryPullRequests(
+    { repository, pullRequests }: Tracked,
+    look: Look<Input>,
+  ): Promise<Answer[]> {
+    if (pullRequests.isPlanned()) return [];
+    try {
+      const answers = await pollPullRequests(look);
+      pullRequests.failure = undefined;
+      return answers;
+    } catch (error) {
+      closing.throwIfAborted();
+      noteFailure(pullRequests, repository, `pull requests: ${messageOf(error)}`);
+      pullRequests.repeat(intervalOf(repository));
+      return [];
+    }
+  }
+
+  function noteFailure(poller: Poller, repository: Repository, error: string): void {
+    poller.fail(error);
+    logger.warn({ repo: repositoryName(repository), error }, 'catch-up failed');
   }
 
   const isCovered = (repository: Repository) => coversRepository(admission.rules(), repository);
@@ -111,17 +145,21 @@ export function createCatchUp<Input>(admission: Admission<Input>) {
     hurry: (repository: Repository) => pollWithin(repository, SOON),
     unreachable: (): UnreachableRepository[] =>
       [...tracked.values()]
-        .flatMap(({ repository, poller: { failure } }) =>
-          failure && isCovered(repository)
+        .flatMap(({ repository, poller, pullRequests }) => {
+          const failure = poller.failure ?? pullRequests.failure;
+          return failure && isCovered(repository)
             ? [{ repository: repositoryName(repository), since: failure.since, error: failure.error }]
-            : [],
-        )
+            : [];
+        })
         .concat(discovery.unreachable())
         .sort((a, b) => a.repository.localeCompare(b.repository)),
     /** To call once `closing` has fired. */
     async close(): Promise<void> {
       await discovery.close();
-      for (const { poller } of tracked.values()) poller.cancel();
+      for (const { poller, pullRequests } of tracked.values()) {
+        poller.cancel();
+        pullRequests.cancel();
+      }
       await Promise.all([...tracked.values()].map(({ last }) => last));
     },
   };
