@@ -33,8 +33,8 @@ export type HookAnswers = Record<Outcome, number>;
 export const noHookAnswers = () =>
   Object.fromEntries(Object.keys(ANSWERS).map((name) => [name, 0])) as HookAnswers;
 
-/** Room for nearly every push, and too little for a flood to cost much. */
-const READ_WHEN_LIMITED = 256 * KIB;
+/** For each address: room for nearly every burst of pushes, and too little for a flood to cost much. */
+const READ_WHEN_LIMITED = { bytes: 256 * KIB, perMinute: 600 };
 
 export const HOOK_ROUTE = '/hooks/:provider';
 
@@ -55,6 +55,7 @@ export function hookRoutes(
 ): void {
   const config = engine.config();
   const addressIsOver = perMinute(config.webhook_rate_per_ip_per_minute, addressOf);
+  const addressIsFarOver = perMinute(READ_WHEN_LIMITED.perMinute, addressOf);
   const everyoneIsOver = perMinute(config.webhook_rate_per_minute, () => 'all');
   /** Over their address's limit, and read only so that catch-up hears of a signed one. */
   const overAddress = new WeakSet<FastifyRequest>();
@@ -76,8 +77,8 @@ export function hookRoutes(
     }
     if (addressIsOver(request)) {
       overAddress.add(request);
-      const isSmall = Number(request.headers['content-length']) <= READ_WHEN_LIMITED;
-      if (!isSmall) return answer(reply, 'limited');
+      const isSmall = Number(request.headers['content-length']) <= READ_WHEN_LIMITED.bytes;
+      if (!isSmall || addressIsFarOver(request)) return answer(reply, 'limited');
     }
     return engine.hookOf(request.params.provider) ? undefined : answer(reply, 'unknown');
   }

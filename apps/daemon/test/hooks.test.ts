@@ -119,6 +119,16 @@ test("over its address's limit, a large delivery is refused unread and an unsign
   expect(daemon.output()).not.toContain('webhook refused');
 });
 
+test('an address far over its limit is refused unread', async () => {
+  const daemon = await scenario({ config: { webhook_rate_per_ip_per_minute: 1 } });
+  for (let count = 0; count <= 600; count++) await daemon.post('{}', unsigned);
+  const call = request(`${daemon.url}/hooks/git`, { method: 'POST', headers: { 'content-length': 2 } });
+  call.flushHeaders();
+  const [response] = await once(call, 'response');
+  expect(response.resume().statusCode).toBe(429);
+  call.destroy();
+});
+
 test('a push that a draining daemon refuses is built after the next start', async () => {
   const daemon = await scenario();
   const busy = await daemon.jobAt(daemon.repository('slow').push(project(['echo up; sleep 600'])));
