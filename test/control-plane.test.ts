@@ -262,10 +262,11 @@ test('doctor names an application that does not fit, and a daemon whose link is 
   expect(await doctor()).toMatch(/failed +control plane: .* the daemon is not connected\n.*builder_id/);
 });
 
-test('a reload refuses a token for Dymmer that the next connection could not use', async () => {
+test('a reload warns of a token for Dymmer that cannot be used, and still applies the policy', async () => {
   const dymmer = await forThisTest(startDymmer());
   const daemon = await scenario({ config: { control_plane: dymmer.settings } });
-  expect((await daemon.cli('reload')).status).toBe(0);
+  expect((await daemon.cli('reload')).stdout).toMatch(/1 policy rules, 0 targets\n$/);
   writeFileSync(dymmer.settings.token_file, dymmer.token.slice(1));
-  expect((await daemon.cli('reload')).stderr).toMatch(/reload refused.*43 characters/);
+  daemon.writeConfig({ policy: [] });
+  expect((await daemon.cli('reload')).stdout).toMatch(/0 policy rules.*; warning: .*43 characters/);
 });

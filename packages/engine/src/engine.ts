@@ -15,7 +15,7 @@ import { type Layout, prepareLayout } from './layout.ts';
 import { createOperations, type Operations } from './operations/index.ts';
 import { buildJob } from './operations/jobs.ts';
 import type { Parts } from './parts.ts';
-import { reloadSummary, rewire, stopDeniedJobs } from './reload.ts';
+import { reloadSummary, rewire, stopDeniedJobs, tokenWarning } from './reload.ts';
 import { startRetention } from './retention.ts';
 import { type Wiring, wire } from './wiring.ts';
 import { openWorkshop } from './workshop.ts';
@@ -65,7 +65,7 @@ export async function openEngine({ config, logger }: { config: Config; logger: L
         `configuration reloaded, but a job that it denies was not stopped: ${messageOf(error)}`,
       );
     });
-    const summary = reloadSummary(wiring.config, stopped);
+    const summary = reloadSummary(wiring.config, stopped) + (await tokenWarning(wiring.config));
     audit(logger, caller, 'reload', { summary });
     return summary;
   }

@@ -11,9 +11,6 @@ export async function rewire(current: Config, load: () => Config): Promise<Wirin
     const next = load();
     const fixed = keysNeedingRestart(current, next);
     if (fixed.length > 0) throw new UserError(`these keys changed and need a restart: ${fixed.join(', ')}`);
-    // The link reads it only when it connects, which is too late to tell whoever replaced it.
-    if (next.control_plane)
-      await (await import('@dymploy/control-plane')).readToken(next.control_plane.token_file);
     return await wire(next);
   } catch (error) {
     throw new UserError(`reload refused, the old configuration stays: ${messageOf(error)}`, 'unprocessable');
@@ -37,6 +34,19 @@ export async function stopDeniedJobs({ queue, workshop, logger }: Parts, caller:
 /** For `.catch` on an abort: the job ended by itself first. */
 export function ignoreFinished(error: unknown): undefined {
   if (!(error instanceof UserError && error.code === 'conflict')) throw error;
+}
+
+/**
+ * The link reads its token only when it connects, which is too late to tell whoever replaced it. It is no reason
+ * to refuse: the daemon also starts with it, and a new policy must not wait for Dymmer.
+ */
+export async function tokenWarning({ control_plane }: Config): Promise<string> {
+  if (!control_plane) return '';
+  const { readToken } = await import('@dymploy/control-plane');
+  return readToken(control_plane.token_file).then(
+    () => '',
+    (error) => `; warning: the next connection to Dymmer will fail: ${messageOf(error)}`,
+  );
 }
 
 export function reloadSummary({ policy, targets }: Config, stopped: number): string {
