@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, normalize } from 'node:path';
+import { basename, normalize } from 'node:path';
 import {
   type BytePath,
   compileGlob,
@@ -9,6 +9,7 @@ import {
   messageOf,
   onDisk,
   quotePath,
+  toBytePath,
   toText,
   UserError,
 } from '@dymploy/core';
@@ -49,7 +50,9 @@ export async function listEntries(selection: Selection): Promise<Entry[]> {
   for (const path of paths) {
     const sources = await expandPath(realRoot, path, signal).catch(asPackError);
     if (sources.length === 0) {
-      refuseUnfetched(dirname(normalize(path)));
+      const holder = unfetched.find((folder) => normalize(path).startsWith(`${folder}/`));
+      if (holder && (await namesIn(`${realRoot}/${toBytePath(holder)}`).catch(() => [])).length === 0)
+        refuseUnfetched(holder, `take ${JSON.stringify(path)} out of artifact.paths`);
       log(`artifact pattern ${JSON.stringify(path)} matches nothing`);
       unmatched = true;
     }
@@ -85,17 +88,23 @@ export async function listEntries(selection: Selection): Promise<Entry[]> {
       }
       if (entry.type !== 'directory') continue;
       const children = await namesIn(from + name).catch((error) => unreadable(entry.name, error));
-      if (children.length === 0) refuseUnfetched(toText((from + name).slice(realRoot.length + 1)));
+      if (children.length === 0) checkEmptyFolder(from, name);
       for (const child of children.reverse()) pending.push(`${name}/${child}`);
     }
   }
 
-  function refuseUnfetched(path: string): void {
-    if (!unfetched.includes(path)) return;
-    throw new PackError(
-      `the submodule ${JSON.stringify(path)} would be shipped empty: set runner.params.submodules on the server, or leave it out with artifact.exclude`,
-    );
+  function checkEmptyFolder(from: BytePath, name: BytePath): void {
+    const path = toText((from + name).slice(realRoot.length + 1));
+    // With all its files excluded, it is meant to be empty.
+    if (unfetched.includes(path) && !isExcluded(from, `${name}/*`, () => false))
+      refuseUnfetched(path, 'leave it out with artifact.exclude');
   }
+}
+
+function refuseUnfetched(path: string, wayOut: string): never {
+  throw new PackError(
+    `the submodule ${JSON.stringify(path)} would be shipped empty: set runner.params.submodules on the server, or ${wayOut}`,
+  );
 }
 
 /**
@@ -142,7 +151,7 @@ function asPackError(error: unknown): never {
 }
 
 /** No name in an archive starts with `/` or `./`, or ends in `/`: they stand for its root, and for a folder. */
-function compileExclusions(patterns: readonly string[]): (from: BytePath, name: BytePath) => boolean {
+function compileExclusions(patterns: readonly string[]) {
   try {
     const matchers = patterns.map((pattern) => {
       const path = pattern.replace(/\/$/, '');
@@ -152,7 +161,7 @@ function compileExclusions(patterns: readonly string[]): (from: BytePath, name: 
         test: compileGlob(path.replace(/^\.?\//, '')),
       };
     });
-    return (from, name) =>
+    return (from: BytePath, name: BytePath, isFolder = isFolderOnDisk) =>
       matchers.some(
         ({ whole, foldersOnly, test }) =>
           test(toText(whole ? name : basename(name))) && (!foldersOnly || isFolder(from, name)),
@@ -162,7 +171,7 @@ function compileExclusions(patterns: readonly string[]): (from: BytePath, name: 
   }
 }
 
-function isFolder(from: BytePath, name: BytePath): boolean {
+function isFolderOnDisk(from: BytePath, name: BytePath): boolean {
   try {
     return lstatSync(onDisk(from + name)).isDirectory();
   } catch (error) {

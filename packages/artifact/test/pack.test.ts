@@ -239,13 +239,17 @@ test('refuses a submodule that was not fetched, unless it is left out or the bui
   const root = tree({ 'site/index.html': '' });
   fs.mkdirSync(join(root, 'site/thème'));
   const unfetched = ['site/thème'];
-  for (const path of ['*', 'site/*', './site/thème/', 'site/thème/*']) {
+  for (const path of ['*', 'site/*', './site/thème/', 'site/thème/*', 'site/thème/css/*']) {
     await expect(pack(root, [path], { unfetched })).rejects.toThrow('"site/thème" would be shipped empty');
   }
   expect(names(await pack(root, ['site'], { unfetched, exclude: ['thème'] }))).toEqual([
     'site/',
     'site/index.html',
   ]);
+  expect(names(await pack(root, ['site'], { unfetched, exclude: ['site/thème/*'] }))).toHaveLength(3);
+  await expect(pack(root, ['site'], { unfetched, exclude: ['site/thème/*/'] })).rejects.toThrow(
+    'shipped empty',
+  );
   fs.writeFileSync(join(root, 'site/thème/made'), '');
-  expect(names(await pack(root, ['site'], { unfetched }))).toHaveLength(4);
+  expect(names(await pack(root, ['site', 'site/thème/*.css'], { unfetched }))).toHaveLength(4);
 });
