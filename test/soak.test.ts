@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { scratchFolder, writeFiles } from '@dymploy/testkit/scratch';
 import { describe, expect, test } from 'vitest';
 import * as history from '../scripts/soak/history.ts';
@@ -28,8 +30,10 @@ test.concurrent.each(['crashes', 'faults', 'load'])(
 );
 
 test('a broken promise exits with 1 and names the seed', async () => {
-  // With no git to be found, the part cannot run to its end.
-  const { status, output } = await soak(['--seed', '7', 'watcher'], { PATH: '/nonexistent' });
+  // With no git to be found, the part cannot run to its end. It still needs rm to clean up.
+  const PATH = scratchFolder('bin');
+  symlinkSync('/bin/rm', join(PATH, 'rm'));
+  const { status, output } = await soak(['--seed', '7', 'watcher'], { PATH });
   expect([status, output]).toEqual([
     1,
     expect.stringMatching(/BROKEN {2}watcher.*--short --seed 7 watcher/s),

@@ -51,7 +51,9 @@ export async function startDaemon({ config = {}, env, executable, nodeFlags }: D
   }
 
   async function start(): Promise<void> {
-    running = startDymploy(['serve', '--config', configPath], { env, executable, nodeFlags });
+    // A daemon that is killed cannot remove its temporary folders.
+    const options = { env: { TMPDIR: folder, ...env }, executable, nodeFlags };
+    running = startDymploy(['serve', '--config', configPath], options);
     const { child } = running;
     const hasExited = () => child.exitCode !== null || child.signalCode !== null;
     const answers = async () =>
