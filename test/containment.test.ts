@@ -415,5 +415,9 @@ suiteNeeding([DOCKER, REGISTRY], "a fork's Dockerfile", () => {
     expect(refused.log).not.toMatch(/^ran$/m);
     fails(await propose(`${from}ADD ${daemon.url}/healthz /`), /ADD in line 2 may name an address/);
     fails(await propose(FROM.replace(TEST_IMAGE, `${registry.address}/absent:1`)), /anyone can pull/);
+    repository.commit({ 'dymploy.yaml': 'not a manifest' });
+    fails(await propose(from), /dymploy\.yaml/);
+    const [copy] = readdirSync(daemon.dataDir, { recursive: true }).filter((path) => path.endsWith('@forks'));
+    expect(readdirSync(join(daemon.dataDir, copy))).toEqual(['.git']);
   });
 });

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { emptyFolder } from '@dymploy/core';
 import { createRepository, git } from '@dymploy/testkit/git';
 import { scratchFolder } from '@dymploy/testkit/scratch';
 import { expect, test } from 'vitest';
@@ -43,6 +44,10 @@ test('checks out nested submodules by relative and git@ addresses, and cleans th
   expect(git(copy.folder, 'status', '--porcelain')).toBe('');
   expect([copy.read('vendor/lib/own'), copy.read('vendor/lib/vendor/lib/deep')]).toEqual(['own', 'deep']);
   expect(fs.readdirSync(outside)).toEqual([]);
+
+  await emptyFolder(copy.folder, '.git');
+  await job(commit, { submodules });
+  expect([copy.read('own'), copy.read('vendor/lib/vendor/lib/deep')]).toEqual(['own', 'deep']);
 
   expect([copy.unfetched, (await job(commit)).unfetched]).toEqual([[], ['vendor/lib']]);
   expect(fs.readdirSync(copy.at('vendor/lib'))).toEqual([]);

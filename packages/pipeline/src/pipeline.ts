@@ -46,7 +46,10 @@ export async function runPipeline(
 ): Promise<number> {
   await pipeline.backend.check(context.signal);
   return withWorkingCopy(request.checkout, context.reporter, (copy) =>
-    buildAndDeploy(pipeline, request, copy, context),
+    buildAndDeploy(pipeline, request, copy, context).finally(async () => {
+      // Or a stranger's files would take up room until the next fork's job.
+      if (request.revision.pullRequest?.fork) await emptyWorkingCopy(copy).catch(() => {});
+    }),
   );
 }
 
@@ -126,7 +129,5 @@ async function buildAndDeploy(
     return await rollouts.deploy(selection, built, context);
   } finally {
     selection?.close();
-    // Or a stranger's files would take up room until the next fork's job.
-    if (revision.pullRequest?.fork) await emptyWorkingCopy(copy).catch(() => {});
   }
 }
