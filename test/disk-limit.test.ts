@@ -1,4 +1,5 @@
-import { statfsSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { MIB } from '@dymploy/core';
 import { PRIVATE_ENGINE, startPrivateEngine, TEST_IMAGE } from '@dymploy/testkit/docker';
@@ -66,5 +67,24 @@ suiteNeeding([PRIVATE_ENGINE], 'a build that would fill a disk', () => {
     }
     const modest = project([`head -c ${SIZE / 10} /dev/zero >big; test -e dymploy.yaml`]);
     expect(await daemon.run(shop, modest)).toMatchObject({ state: 'succeeded' });
+  });
+
+  test('while its steps run costs no one the layer cache', async () => {
+    const daemon = await scenario({
+      config: { runner: { kind: 'docker' } },
+      env: { DOCKER_HOST: engine.host },
+    });
+    const shop = daemon.repository();
+    const Dockerfile = `FROM ${TEST_IMAGE}\nRUN touch /made`;
+    const files = (script) => ({ ...project([script], { build: DOCKERFILE }), Dockerfile });
+    const job = await daemon.jobAt(shop.push(files('echo started; sleep 600')));
+    await daemon.printed(job, 'started');
+    // Stands for a large working copy, which takes longer to remove than the containers.
+    const big = join(disks.engine.root, 'big');
+    execFileSync('fallocate', ['-l', String(SIZE * 0.75), big]);
+    expect((await daemon.ended(job)).error).toContain('stopped before the disk');
+    await daemon.restart();
+    rmSync(big);
+    expect((await daemon.run(shop, files('true'))).log).toContain('RUN touch /made (cached)');
   });
 });

@@ -1,6 +1,5 @@
-import { type BuildBackend, DiskFilling } from '@dymploy/runner-contract';
+import type { BuildBackend } from '@dymploy/runner-contract';
 import { Containers } from './containers.ts';
-import { emptyLayersIfShort } from './housekeeping.ts';
 import { removeImage } from './images.ts';
 import { createKeeper } from './keeper.ts';
 import { openSession } from './session.ts';
@@ -20,7 +19,6 @@ export function createDockerBackend(options: DockerOptions): BuildBackend {
       const removeRest = async () => {
         await containers.removeAll();
         if ('dockerfile' in build.image) await removeImage(engine, BUILT_IMAGE_PREFIX + jobId);
-        if (containers.signal.reason instanceof DiskFilling) await emptyLayersIfShort(engine, settings);
       };
       const release = (stopped: boolean) =>
         stopped ? keeper.release(jobId, removeRest()) : keeper.abandon(jobId);

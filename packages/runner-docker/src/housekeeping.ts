@@ -64,7 +64,7 @@ export async function pruneDisk(engine: Engine, settings: Settings): Promise<voi
     const ours = record?.ours && (await inspectImage(engine, record.reference))?.Id === record.id;
     if (!ours || (await removeImage(engine, record.reference))) await removeTree(path);
   }
-  if (existsSync(join(stateDir, DOCKERFILES_FOLDER))) await trimLayerCache(engine, layerCacheBytes);
+  await trimLayerCache(engine, settings, layerCacheBytes);
   for (const folder of [ACCOUNTS_FOLDER, DOCKERFILES_FOLDER]) {
     for await (const path of unusedFor(KEEP_UNUSED, join(stateDir, folder))) await removeTree(path);
   }
@@ -76,13 +76,15 @@ export async function emptyLayersIfShort(engine: Engine, settings: Settings): Pr
   while (attempts < EMPTYING_ATTEMPTS && (await isShortOfRoom(engine, settings.minFreeBytes))) {
     // BuildKit holds on to a cancelled build's files for a moment.
     await sleep(attempts++ * SECOND);
-    await Promise.all([trimLayerCache(engine, 0), trimLayerImages(engine, settings, 0)]);
+    await Promise.all([trimLayerCache(engine, settings, 0), trimLayerImages(engine, settings, 0)]);
   }
   return attempts > 0;
 }
 
 /** BuildKit drops what was used longest ago, and nothing that a running build needs. */
-async function trimLayerCache(engine: Engine, keepBytes: number): Promise<void> {
+async function trimLayerCache(engine: Engine, { stateDir }: Settings, keepBytes: number): Promise<void> {
+  // Until this daemon has used BuildKit, the cache is all other programs'.
+  if (!existsSync(join(stateDir, DOCKERFILES_FOLDER))) return;
   const query = { all: '1', 'keep-storage': String(keepBytes), 'reserved-space': String(keepBytes) };
   const expired = () => new EngineLost(engine.url, 'did not finish trimming its build cache');
   await withDeadline({ milliseconds: PRUNE_LIMIT, expired }, async (signal) => {

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { formatBytes, messageOf, sha256Of, UserError, unlessAborted } from '@dymploy/core';
-import { type DockerfileImage, memoryNote, type Output, type Reporter } from '@dymploy/runner-contract';
+import {
+  DiskFilling,
+  type DockerfileImage,
+  memoryNote,
+  type Output,
+  type Reporter,
+} from '@dymploy/runner-contract';
 import { buildClassic } from '../classic/build.ts';
 import { NeedsBuildKit } from '../classic/instructions.ts';
 import { isShortOfRoom } from '../disk.ts';
@@ -44,6 +50,8 @@ export async function buildImage(
       });
     });
   } catch (error) {
+    if (job.signal.reason instanceof DiskFilling)
+      await emptyLayersIfShort(job.engine, job.settings).catch(() => {});
     job.signal.throwIfAborted();
     if (error instanceof EngineLost) throw error;
     throw new UserError(`cannot build ${image.dockerfile}: ${explain(messageOf(error), job)}`);
@@ -78,7 +86,7 @@ async function buildOptions(job: ImageJob, source: Source): Promise<Record<strin
   };
 }
 
-/** Random, so that a Dockerfile with a front end of its own cannot name the cache mounts of another scope. */
+/** Random, so that no Dockerfile can name the cache mounts of another scope. */
 async function cacheNamespace({ settings, build }: ImageJob): Promise<string> {
   const namespaces = records<string>(join(settings.stateDir, DOCKERFILES_FOLDER));
   const key = JSON.stringify({ scope: build.cacheScope });
