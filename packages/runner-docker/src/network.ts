@@ -7,32 +7,37 @@ import type { Job } from './job.ts';
 const LABEL = 'dymploy.network';
 
 const locks = createLocks();
-const networks = new WeakMap<Job, Promise<string>>();
+const firewalls = new WeakMap<Job, Promise<void>>();
 
 /**
  * The network of a job's containers, with its firewall up. Builds that may reach the same addresses share a
  * bridge, on which no container can reach another. On the default bridge they could, and a network for each job
  * is slow to make and runs out of addresses at about thirty.
  */
-export function jobsNetwork(job: Job): Promise<string> {
-  const network = networks.get(job) ?? prepare(job);
-  networks.set(job, network);
-  return network;
-}
-
-async function prepare(job: Job): Promise<string> {
-  const { network, untrusted, allowedAddresses = [] } = job.build;
-  if (network === 'none') return 'none';
-  // An interface's name has at most 15 characters.
-  const prefix = `br-dym${sha256Of(JSON.stringify([untrusted, allowedAddresses])).slice(0, 6)}`;
-  // Jobs that start together make one network between them.
+export async function jobsNetwork(job: Job): Promise<string> {
+  if (job.build.network === 'none') return 'none';
+  await guardNetwork(job);
+  const prefix = bridgePrefix(job);
+  // Looked up at each use, since `docker system prune` removes an idle one. Jobs that start together make one.
   const bridge = locks.hold(
     `${job.engine.url} ${prefix}`,
     () => findOrCreate(job.engine, prefix),
     job.signal,
   );
-  const [id] = await Promise.all([unlessAborted(bridge, job.signal), raiseFirewall(job, prefix)]);
-  return id;
+  return unlessAborted(bridge, job.signal);
+}
+
+/** Raises the job's firewall, once. */
+export async function guardNetwork(job: Job): Promise<void> {
+  if (job.build.network === 'none') return;
+  const firewall = firewalls.get(job) ?? raiseFirewall(job, bridgePrefix(job));
+  firewalls.set(job, firewall);
+  await firewall;
+}
+
+/** An interface's name has at most 15 characters. */
+function bridgePrefix({ build: { untrusted, allowedAddresses = [] } }: Job): string {
+  return `br-dym${sha256Of(JSON.stringify([untrusted, allowedAddresses])).slice(0, 6)}`;
 }
 
 async function findOrCreate(engine: Engine, prefix: string): Promise<string> {

@@ -7,7 +7,7 @@ import { ensureImage, type Image } from './images.ts';
 import { checkLimits } from './isolation.ts';
 import type { Job } from './job.ts';
 import { memoized } from './memoized.ts';
-import { jobsNetwork } from './network.ts';
+import { guardNetwork, jobsNetwork } from './network.ts';
 import { startServices } from './services.ts';
 import { openShell } from './shell.ts';
 import { createHolder, type Network, prepareStep, runStep, workspaceMounts } from './steps.ts';
@@ -68,12 +68,12 @@ export async function openSession(job: Job, release: (stopped: boolean) => void)
 
   try {
     checkLimits(job);
-    const bridge = ahead(jobsNetwork(job));
+    ahead(guardNetwork(job));
     const image = await reporter.step({ name: 'image', phase: 'image' }, async () => {
       if ('dockerfile' in build.image) await buildImage(build);
       return imageOf(build.steps[0]);
     });
-    network = await openNetwork(job, image, await bridge);
+    network = await openNetwork(job, image, await jobsNetwork(job));
     holder = network.holder;
     prepareFrom(0);
     if (build.services.length > 0) {

@@ -126,6 +126,24 @@ suiteNeeding([DOCKER], 'a Dockerfile', () => {
     expect(await log('feature', 'two')).toEqual(['two']);
   });
 
+  test('has the limits in each of the stages that BuildKit builds at once, whatever they say', async () => {
+    const { build, write } = await fixture();
+    const limits = 'cat /sys/fs/cgroup/pids.max /sys/fs/cgroup/pids/pids.max 2>/dev/null; ulimit -n';
+    const names = [...'abcdef'];
+    const stages = names.map(
+      (name) =>
+        `FROM --platform=linux ${TEST_IMAGE} AS ${name}\nRUN sleep 2; echo $(sh -c '${limits}') # executor/hosts.${randomUUID()}\n`,
+    );
+    const copies = names.map((name) => `COPY --from=${name} /bin/busybox /${name}\n`);
+    await write('Dockerfile', [...stages, PLAIN, ...copies].join(''));
+    const { stdout, system } = await build([], {
+      ...DOCKERFILE,
+      limits: { cpus: 1, memory: 2 ** 28, nofile: 99 },
+    });
+    expect(stdout).toEqual(names.map(() => '1024 99'));
+    expect(system.join()).not.toContain('may not hold');
+  });
+
   test('builds only the stages that the last one needs, and keeps stdout and stderr apart', async () => {
     const { build, write } = await fixture();
     await write(

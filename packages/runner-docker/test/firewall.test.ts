@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { METADATA_RANGES } from '@dymploy/core';
 import { dockerClient, PRIVATE_ENGINE, startPrivateEngine, TEST_IMAGE } from '@dymploy/testkit/docker';
+import { until } from '@dymploy/testkit/process';
 import { REGISTRY, startRegistry } from '@dymploy/testkit/registry';
 import { suiteNeeding } from '@dymploy/testkit/suite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -56,6 +57,21 @@ suiteNeeding([PRIVATE_ENGINE, REGISTRY], 'the firewall', () => {
 
   const onEngine = () => fixture({ env: { DOCKER_HOST: engine.host } });
   const fork = () => ({ untrusted: true, image: { from } });
+  async function breakIptables() {
+    await engine.run('mount -t tmpfs tmpfs /usr/local/sbin; cp /bin/false /usr/local/sbin/iptables-restore');
+    onTestFinished(() => engine.run('umount --lazy /usr/local/sbin'));
+  }
+
+  test('is set once for jobs that start together', async () => {
+    const { build, docker, backend } = await onEngine();
+    await backend.reap();
+    const since = Date.now() / 1000;
+    await Promise.all([1, 2, 3, 4].map(() => build(['true'])));
+    const filters = { event: ['create', 'import'] };
+    const stream = await docker.getEvents({ since, until: Date.now() / 1000, filters });
+    const events = (await stream.toArray()).join('');
+    expect(events.match(/-firewall"|"Action":"import"/g)).toEqual(['"Action":"import"', '-firewall"']);
+  });
 
   test("keeps a repository's own build from the metadata ranges alone, unless it is allowed there", async () => {
     const { build } = await onEngine();
@@ -94,12 +110,35 @@ suiteNeeding([PRIVATE_ENGINE, REGISTRY], 'the firewall', () => {
 
   test('that cannot be set refuses a fork, and is named in the log of any other build', async () => {
     const { build } = await onEngine();
-    await engine.run('mount -t tmpfs tmpfs /usr/local/sbin; cp /bin/false /usr/local/sbin/iptables-restore');
-    onTestFinished(() => engine.run('umount --lazy /usr/local/sbin'));
+    await breakIptables();
     await expect(build(['true'], fork())).rejects.toThrow(/fork's pull request is not built.*iptables/);
     const own = await build(['true']);
     expect([own.code, own.system.join()]).toEqual([0, expect.stringContaining('not kept from')]);
     const open = await build(['true'], { allowedAddresses: ['0.0.0.0/0'] });
     expect(open.system.join()).not.toContain('firewall');
+    await engine.run('rm /usr/local/sbin/iptables-restore');
+    expect((await build(['true'])).system.join()).not.toContain('firewall');
+  });
+
+  test("that cannot be set is named for BuildKit's RUN only if it has addresses to close", async () => {
+    const { build, write } = await onEngine();
+    await breakIptables();
+    async function logOf(overrides) {
+      await write('Dockerfile', `FROM --platform=linux ${TEST_IMAGE}\nRUN sleep 2 # ${randomUUID()}`);
+      return (await build([], { ...overrides, ...DOCKERFILE })).system.join();
+    }
+    expect(await logOf({})).toContain('their firewall cannot be set');
+    expect(await logOf({ network: 'none' })).not.toContain('firewall');
+    expect(await logOf({ allowedAddresses: ['0.0.0.0/0'] })).not.toContain('firewall');
+  });
+
+  test('and the bridge are there again when the networks are pruned while an image is built', async () => {
+    const { build, write, docker } = await onEngine();
+    await write('Dockerfile', `FROM --platform=linux ${TEST_IMAGE}\nRUN sleep 3 # ${randomUUID()}`);
+    const system = [];
+    const building = build([REACHED], DOCKERFILE, { system });
+    await until('the instruction', () => system.some((line) => line.includes('RUN sleep')));
+    await docker.pruneNetworks();
+    expect(reached(await building)).toEqual([OWN]);
   });
 });

@@ -171,6 +171,11 @@ test.each([
   expect(() => refuseOtherFrontEnd({ text, args })).toThrow(/name docker\/dockerfile, or none/);
 });
 
+test('a front end is found behind a megabyte of carriage returns', () => {
+  const text = `${'\r'.repeat(1_000_000)}\n# syntax=acme/front\nFROM a`;
+  expect(() => refuseOtherFrontEnd({ text, args: {} })).toThrow(/acme\/front/);
+});
+
 test.each(['\ufeff# syntax=docker/dockerfile:1.7-labs\r\nFROM a', 'FROM a\nRUN <<E\n# syntax=python\nE'])(
   'the front end of %j is allowed',
   (text) => expect(() => refuseOtherFrontEnd({ text, args: {} })).not.toThrow(),

@@ -2,7 +2,7 @@ import { UserError } from '@dymploy/core';
 import type { Source } from './source.ts';
 
 export const OFFICIAL_SYNTAX = /^(docker\.io\/)?docker\/dockerfile(-upstream)?(:[\w.-]+)?(@sha256:\w+)?$/;
-const DIRECTIVE = /^[^\S\n]*(?:#|\/\/)[^\S\n]*syntax[^\S\n]*=[^\S\n]*(\S+)/gim;
+const DIRECTIVE = /(?<=^|\n)[^\S\n]*(?:#|\/\/)[^\S\n]*syntax[^\S\n]*=[^\S\n]*(\S+)/gi;
 
 /** A front end is a program that tells BuildKit what to run, and could have it run unseen by the limits. */
 export function refuseOtherFrontEnd({ text, args }: Pick<Source, 'text' | 'args'>): void {

@@ -19,7 +19,8 @@ const RIGHTS = {
 };
 
 const SCRIPT = `
-put() { echo "$2" >"$1"; }
+# For a controller that runc does not manage, the process is in the engine's own cgroup.
+put() { case $1 in *"$id"*) echo "$2" >"$1" ;; *) return 1 ;; esac; }
 
 # Takes a line of /proc/<pid>/cgroup. Version 2 names no controller.
 limit() {
@@ -40,41 +41,56 @@ limit_all() {
   return $failed
 }
 
+members() { grep -ls "$id" /proc/[0-9]*/cgroup; }
+
 # The first of runc's processes is still in the machine's own network, which must get none of the rules.
 stop_process() {
-  for file in $(grep -ls "$1" /proc/[0-9]*/cgroup); do
+  for file in $(members); do
     process=\${file%/cgroup} pid=\${process#/proc/}
     [ -e $process/ns/net ] && ! [ $process/ns/net -ef /proc/self/ns/net ] && kill -STOP $pid && return
   done
   return 1
 }
 
+# Docker 20.10 ignores the request's own limit. The stopped process may have forked, so the others follow it.
+limit_files() {
+  prlimit --pid $pid --nofile=$NOFILE || grep -q "^Max open files *$NOFILE " $process/limits || return
+  for file in $(members); do file=\${file%/cgroup}; prlimit --pid \${file#/proc/} --nofile=$NOFILE; done
+  return 0
+}
+
 bound() {
-  groups=$(cat $process/cgroup) && limit_all && { [ -z "$NOFILE" ] || prlimit --pid $pid --nofile=$NOFILE; } &&
-    printf '%s\\n' "$RULES" | nsenter --net=$process/ns/net iptables-restore -w --noflush
+  problem=
+  groups=$(cat $process/cgroup) && limit_all || problem=cgroup
+  [ -z "$NOFILE" ] || limit_files || problem="limit on open files"
+  [ -z "$RULES" ] || printf '%s\\n' "$RULES" | nsenter --net=$process/ns/net iptables-restore -w --noflush ||
+    problem=firewall
 }
 
 guard() {
-  until hosts=$(grep -osm1 'executor/hosts[.a-z0-9]*' "$1/config.json"); do [ -d "$1" ] || return; sleep 0.005; done
-  grep -qsF "$MARK" "$EXECUTOR/\${hosts#*/}" || return
+  until hosts=$(grep -os 'executor/hosts[.a-z0-9]*' "$1/config.json"); do [ -d "$1" ] || return; sleep 0.005; done
+  grep -qsF "$MARK" $hosts || return
   # Another of runc's processes is short-lived, and the cgroup may lack a controller at first.
   for attempt in 1 2 3 4 5 6 7 8; do
-    until stop_process "\${1##*/}"; do [ -d "$1" ] || return; sleep 0.002; done
-    bound && attempt=done
+    until stop_process; do [ -d "$1" ] || return; sleep 0.002; done
+    bound
     kill -CONT $pid
-    [ $attempt = done ] && break
+    [ -z "$problem" ] && break
   done
-  [ $attempt = done ] || echo "its cgroup or firewall cannot be set" >&3
+  [ -z "$problem" ] || echo "their $problem cannot be set" >&3
   # systemd may write a cgroup's settings anew.
   while sleep 0.2 && [ -d "$1" ]; do limit_all; done
 }
 
 [ -d "$EXECUTOR" ] || { echo "there is no folder \${EXECUTOR#${HOST}}" >&2; exit 1; }
+cd "$EXECUTOR/.."
+# What a crash of the engine left would be waited on for the whole build.
+seen=" $(echo executor/*/) "
 while :; do
-  for bundle in "$EXECUTOR"/*/; do
-    bundle=\${bundle%/}
-    case $seen in *" \${bundle##*/} "*) continue ;; esac
-    seen="$seen \${bundle##*/} "
+  for bundle in executor/*/; do
+    case $seen in *" $bundle "*) continue ;; esac
+    seen="$seen$bundle "
+    id=\${bundle#*/} id=\${id%/}
     guard "$bundle" 2>/dev/null &
   done
   sleep 0.01
@@ -103,6 +119,7 @@ export async function withBuildKitLimits(
 }
 
 async function startWatching(job: Job, mark: string): Promise<string | undefined> {
+  const rules = job.build.network === 'none' ? [] : addressRules(job.build);
   const env = {
     EXECUTOR: `${HOST}${job.engine.info.DockerRootDir}/buildkit/executor`,
     MARK: mark,
@@ -111,7 +128,7 @@ async function startWatching(job: Job, mark: string): Promise<string | undefined
     NOFILE: String(job.build.limits.nofile ?? ''),
     PERIOD: String(CPU_PERIOD),
     QUOTA: String(cpuQuota(job)),
-    RULES: chainOf('OUTPUT', addressRules(job.build)),
+    RULES: rules.length > 0 ? chainOf('OUTPUT', rules) : '',
   };
   let announce = (_watching: boolean) => {};
   const watching = new Promise<boolean>((resolve) => {

@@ -1,4 +1,4 @@
-import { MINUTE, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
+import { createLocks, MINUTE, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import { createTail } from '@dymploy/runner-contract';
 import { type Engine, EngineLost } from '../engine.ts';
 import type { Job } from '../job.ts';
@@ -15,25 +15,17 @@ hook() { $1 -w -t mangle -C PREROUTING -i "$BRIDGES" -j $2 2>/dev/null || $1 -w 
 hook iptables "$CHAIN"
 if [ -e /proc/net/if_inet6 ]; then hook ip6tables DROP; fi`;
 
-const attempts = new WeakMap<Engine, Map<string, { problem?: string; expires: number }>>();
+const locks = createLocks();
+const attempts = new WeakMap<Engine, Map<string, { problem?: string; ended: number }>>();
 
 /** Applies the build's address rules to the bridges whose names start with `prefix`. */
 export async function raiseFirewall(job: Job, prefix: string): Promise<void> {
-  const { engine, build, reporter } = job;
+  const { build, reporter } = job;
   const rules = addressRules(build);
   if (rules.length === 0) return;
-  const known = attempts.get(engine) ?? new Map();
-  attempts.set(engine, known);
-  let attempt = known.get(prefix);
-  if (build.untrusted || !attempt || attempt.expires < performance.now()) {
-    attempt = {
-      problem: await problemApplying(job, prefix, rules),
-      expires: performance.now() + TRUSTED_FOR,
-    };
-    known.set(prefix, attempt);
-  }
-  if (attempt.problem) {
-    const cause = `the firewall of the engine's machine cannot be set (${attempt.problem}): install iptables there`;
+  const problem = await latestProblem(job, prefix, rules);
+  if (problem) {
+    const cause = `the firewall of the engine's machine cannot be set (${problem}): install iptables there`;
     if (build.untrusted) throw new UserError(`a fork's pull request is not built, since ${cause}`);
     reporter.log(`this build is not kept from a cloud's metadata service, since ${cause}`);
   } else if (build.untrusted) {
@@ -41,6 +33,22 @@ export async function raiseFirewall(job: Job, prefix: string): Promise<void> {
       "a fork's pull request reaches only public addresses and runner.params.fork_allowed_addresses",
     );
   }
+}
+
+/** Jobs that start together share one attempt. A failure may be a passing one, so it counts for no later job. */
+function latestProblem(job: Job, prefix: string, rules: string[]): Promise<string | undefined> {
+  const { engine, build, signal } = job;
+  const asked = performance.now();
+  const known = attempts.get(engine) ?? new Map();
+  attempts.set(engine, known);
+  async function attempt(): Promise<string | undefined> {
+    const last = known.get(prefix);
+    if (last && asked - last.ended < (build.untrusted || last.problem ? 0 : TRUSTED_FOR)) return last.problem;
+    const problem = await problemApplying(job, prefix, rules);
+    known.set(prefix, { problem, ended: performance.now() });
+    return problem;
+  }
+  return locks.hold(`${engine.url} ${prefix}`, attempt, signal);
 }
 
 async function problemApplying(job: Job, prefix: string, rules: string[]): Promise<string | undefined> {

@@ -2,6 +2,7 @@
 // scripts do that work in a container, with the programs of the engine's own machine: nothing is pulled for it.
 import { posix } from 'node:path';
 import type { Readable } from 'node:stream';
+import { createLocks } from '@dymploy/core';
 import type { HostConfig } from 'dockerode';
 import type { Running } from '../containers.ts';
 import { inspectImage } from '../images.ts';
@@ -15,6 +16,8 @@ const [REPOSITORY, TAG] = ['dymploy-host-tools', '1'];
 const IMAGE = `${REPOSITORY}:${TAG}`;
 const LINKED = 'bin sbin lib lib64 usr nix etc/alternatives etc/ld.so.cache run/xtables.lock'.split(' ');
 const PATH = `/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:${HOST}/run/current-system/sw/bin`;
+
+const locks = createLocks();
 
 interface HostScript {
   name: string;
@@ -31,7 +34,8 @@ export async function startHostScript(
   { name, script, env, rights, writes }: HostScript,
   sink: Sink,
 ): Promise<Running> {
-  if (!(await inspectImage(job.engine, IMAGE, job.signal))) await importLinks(job);
+  // A second import would leave the first behind, without a name.
+  await locks.hold(job.engine.url, () => ensureLinks(job), job.signal);
   const id = await job.containers.create(name, {
     Image: IMAGE,
     Entrypoint: ['/bin/sh', '-c', script],
@@ -51,7 +55,8 @@ export async function startHostScript(
 }
 
 /** The image holds nothing but links into the machine. */
-async function importLinks({ engine, signal }: Job): Promise<void> {
+async function ensureLinks({ engine, signal }: Job): Promise<void> {
+  if (await inspectImage(engine, IMAGE, signal)) return;
   const pack = (await import('tar-stream')).default.pack();
   for (const name of LINKED) pack.entry({ name, type: 'symlink', linkname: posix.join(HOST, name) });
   pack.finalize();
