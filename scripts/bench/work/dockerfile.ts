@@ -16,21 +16,36 @@ export const dockerfile: Benchmark = {
   needs: [DOCKER],
   async run(bench) {
     const rig = await startRig(bench, IN_DOCKER);
-    const [built, pulled] = [rig.repository('built'), rig.repository('pulled')];
-    for (const { work } of [built, pulled]) copySmallFiles(join(work, 'src'), { count: 500 });
-    built.push({ ...FILES, ...manifest(['cat /installed'], { image: { dockerfile: 'Dockerfile' } }) });
-    pulled.push({ ...FILES, ...manifest(['cat packages.txt']) });
-    let note = '';
-    const { ours, peer } = await inTurn(bench, {
-      async ours(round) {
-        const run = await rig.build(built, { version: `${round}` });
+    const notes = new Map<string, string>();
+    function contender(name: string, files: Record<string, string>) {
+      const repository = rig.repository(name);
+      copySmallFiles(join(repository.work, 'src'), { count: 500 });
+      repository.push({ ...FILES, ...files });
+      return async (round: number) => {
+        const run = await rig.build(repository, { version: `${round}` });
         assert(run.log.includes('compiler'));
-        note = phasesOf(run);
+        notes.set(name, phasesOf(run));
         return run.time;
-      },
-      peer: async (round) => (await rig.build(pulled, { version: `${round}` })).time,
+      };
+    }
+    const built = manifest(['cat /installed'], { image: { dockerfile: 'Dockerfile' } });
+    const { pulled, ...times } = await inTurn(bench, {
+      classic: contender('classic', built),
+      BuildKit: contender('BuildKit', {
+        ...built,
+        Dockerfile: FILES.Dockerfile.replace('RUN', 'RUN --mount=type=cache,target=/cache'),
+      }),
+      pulled: contender('pulled', manifest(['cat packages.txt'])),
     });
-    const work = 'A job whose Dockerfile has not changed';
-    bench.report({ work, ours, peer: ['the same with from', peer], goal: atMostMore(500), note });
+    for (const [builder, ours] of Object.entries(times)) {
+      const work = `A job whose Dockerfile has not changed (${builder})`;
+      bench.report({
+        work,
+        ours,
+        peer: ['the same with from', pulled],
+        goal: atMostMore(500),
+        note: notes.get(builder),
+      });
+    }
   },
 };

@@ -11,7 +11,7 @@ import { largeRepository } from './large-repository.ts';
 import { logFlood } from './log-flood.ts';
 import { pack } from './pack.ts';
 import { pushToLive } from './push-to-live.ts';
-import { hundredSteps, steps } from './steps.ts';
+import { firewall, hundredSteps, steps } from './steps.ts';
 import { targets } from './targets.ts';
 import { largeArtifact, upload } from './upload.ts';
 import { webhooks } from './webhooks.ts';
@@ -19,6 +19,7 @@ import { webhooks } from './webhooks.ts';
 export const BENCHMARKS: Record<string, Benchmark> = {
   'push-to-live': pushToLive,
   steps,
+  firewall,
   act,
   dockerfile,
   pack,

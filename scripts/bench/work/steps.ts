@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { ANY_ADDRESS } from '@dymploy/core';
 import type { Bench, Benchmark } from '../bench.ts';
 import { inTurn, times } from '../measure.ts';
 import { DOCKER_COMMAND, dockerRun, shell } from '../programs.ts';
@@ -17,6 +18,26 @@ export const steps: Benchmark = {
 export const hundredSteps: Benchmark = {
   needs: DOCKER_COMMAND,
   run: async (bench) => compare({ ...bench, rounds: 1 }, await startRig(bench, IN_DOCKER), 100),
+};
+
+/** A daemon's first job sets the firewall, as does one after ten minutes, and every fork's. */
+export const firewall: Benchmark = {
+  needs: DOCKER_COMMAND,
+  async run(bench) {
+    async function firstJob(allowed_addresses: string[]) {
+      const rig = await startRig(bench, { runner: { kind: 'docker', params: { allowed_addresses } } });
+      const repository = rig.repository();
+      return async () => {
+        await rig.restart();
+        return (await rig.build(repository, manifest(['true']))).time;
+      };
+    }
+    const { ours, peer } = await inTurn(bench, {
+      ours: await firstJob([]),
+      peer: await firstJob([ANY_ADDRESS]),
+    });
+    bench.report({ work: "A daemon's first job, of one step", ours, peer: ['with no firewall', peer] });
+  },
 };
 
 async function compare(bench: Bench, rig: Rig, count: number, goal?: Goal): Promise<void> {
