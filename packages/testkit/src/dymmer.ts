@@ -27,9 +27,11 @@ const serializer: {
 export type Dymmer = Awaited<ReturnType<typeof startDymmer>>;
 
 /** A stand-in for Dymmer, over real TLS. It serves one builder, and answers joins, snapshots and heartbeats. */
-export async function startDymmer(applications: unknown[] = []) {
+export async function startDymmer(
+  applications: unknown[] = [],
+  { port = 0, builder_id = String(randomUUID()) } = {},
+) {
   const certificate = createCertificate();
-  const builder_id = randomUUID();
   const token = randomBytes(32).toString('base64url');
   const arrivals = new EventEmitter().setMaxListeners(0);
   const server = createServer(certificate);
@@ -69,7 +71,7 @@ export async function startDymmer(applications: unknown[] = []) {
     socket = connected.on('error', () => {});
     socket.on('message', (data) => serializer.decode(String(data), receive));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const url = `wss://127.0.0.1:${(server.address() as AddressInfo).port}/builders/websocket`;
 
   const dymmer = {
