@@ -126,7 +126,13 @@ for (const tools of ['GNU', 'busybox']) {
       onTestFinished(() => removeTree(dir));
       fs.chmodSync(dir, 0o777);
       fs.writeFileSync(join(dir, 'archive'), fs.readFileSync(path));
-      const script = unpackScript({ dir, name: 'one', archive: 'archive', strip: 1, shared: ['a/data/'] });
+      const script = unpackScript({
+        dir,
+        name: 'one',
+        archive: 'archive',
+        strip: 1,
+        shared: ['a/new/log/', 'a/data/'],
+      });
       const tar = tools === 'GNU' ? '' : `tar() { ${findProgram('busybox')} tar "$@"; }\n`;
       execFileSync('sh', ['-ec', tar + script], isRoot ? { uid: 65534, gid: 65534, cwd: dir } : {});
       const read = (file: string) => fs.readFileSync(join(dir, file), 'utf8');

@@ -77,8 +77,10 @@ function shareScript(dir: string, entry: string): string {
   const path = posix.normalize(entry).replace(/\/$/, '');
   const create = entry.endsWith('/') ? 'mkdir "$kept"' : '(umask 077; : > "$kept")';
   return `kept=${quote(posix.join(dir, 'shared', path))} link=${quote(`${UNPACKING}/${path}`)}
+above=\${link%/*}
+until [ -e "$above" ]; do above=\${above%/*}; done
+[ -w "$above" ] || chmod u+w "$above"
 mkdir -p "\${kept%/*}" "\${link%/*}"
-[ -w "\${link%/*}" ] || chmod u+w "\${link%/*}"
 if [ ! -e "$kept" ] && [ ! -L "$kept" ]; then
   if [ -e "$link" ] && [ ! -L "$link" ]; then chmod u+w "$link"; mv "$link" "$kept"; else ${create}; fi
 fi
