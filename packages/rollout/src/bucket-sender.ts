@@ -1,5 +1,6 @@
 import { parseRepositoryName, repositoryName } from '@dymploy/core';
 import { type Bucket, type BucketOwner, deployToBucket, markOf, type OpenUpload } from '@dymploy/deploy';
+import { coversRepository } from '@dymploy/policy';
 import type { RunContext } from '@dymploy/runner-contract';
 import type { Delivery } from './delivery.ts';
 import type { History } from './history.ts';
@@ -35,17 +36,19 @@ export async function bucketSender(
 
 /** The bucket holds no names, so they come from the ledger. */
 function ownerIn({ ledger, findTarget }: Services, { name, run, takeOver }: Delivery): BucketOwner {
-  const own = markOf(run.revision, name);
-  async function nameOf(mark: string): Promise<string> {
-    if (mark === own) return `${repositoryName(run.revision)} on target ${name}`;
-    const other = (await ledger.list()).find((entry) => {
-      const repository = parseRepositoryName(entry.repository);
-      const isMachine = findTarget(entry.target)?.config.kind === 'ssh';
-      return repository && !isMachine && markOf(repository, entry.target) === mark;
+  async function lookUp(mark: string) {
+    const owners = (await ledger.list()).flatMap(({ repository: shown, target }) => {
+      const repository = parseRepositoryName(shown);
+      const config = findTarget(target)?.config;
+      if (!repository || config?.kind === 'ssh' || markOf(repository, target) !== mark) return [];
+      return {
+        name: `${shown} on target ${target}`,
+        retired: !coversRepository(config?.allow ?? [], repository),
+      };
     });
-    return other
-      ? `${other.repository} on target ${other.target}`
-      : 'a repository or target that is not known here';
+    const unknown = { name: 'a repository or target that is not known here', retired: false };
+    return owners.find(({ retired }) => !retired) ?? owners[0] ?? unknown;
   }
-  return { mark: own, nameOf, takeOver };
+  const own = { mark: markOf(run.revision, name), name: `${repositoryName(run.revision)} on target ${name}` };
+  return { ...own, lookUp, takeOver };
 }

@@ -143,6 +143,27 @@ function bucketTests(start: () => Promise<S3Server>) {
     expect(await textOf('fought/index.html')).toBe('the blog');
   });
 
+  test('the objects of a target or repository that the configuration has dropped pass to the next', async () => {
+    const site = await open();
+    const { config, transport } = site.targets.web;
+    const push = (name, page, revision = {}) =>
+      site.push({ path: 'renamed', targets: [name] }, { files: { page, same: 'same' }, revision });
+    await push('web', '1');
+    site.targets.site = site.targets.web;
+    delete site.targets.web;
+    expect(await push('site', '2')).toMatchObject({
+      code: 0,
+      log: expect.stringContaining('taking over 2 objects of git/acme/shop on target web'),
+    });
+    expect((await push('site', '3', BLOG)).code).toBe(4);
+    site.targets.site = {
+      config: { ...config, allow: [{ ...ALLOW[0], repositories: ['blog'] }] },
+      transport,
+    };
+    expect((await push('site', '4', BLOG)).code).toBe(0);
+    expect(await textOf('renamed/page')).toBe('4');
+  });
+
   test('of two that come together one is refused, also where a listing is used', async () => {
     const site = await open();
     const filesOf = (text) => Object.fromEntries(Array.from({ length: 20 }, (_, index) => [index, text]));

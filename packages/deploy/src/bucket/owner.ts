@@ -7,8 +7,9 @@ import { printable } from './keys.ts';
 /** One repository on one target. */
 export interface BucketOwner {
   mark: string;
-  /** Words for a mark, its own or another's. */
-  nameOf(mark: string): Promise<string>;
+  name: string;
+  /** Words for another's mark, and whether that owner can no longer deploy. */
+  lookUp(mark: string): Promise<{ name: string; retired: boolean }>;
   /** Makes every object of the artifact its own, whoever put it there. */
   takeOver?: boolean;
 }
@@ -18,23 +19,29 @@ export function markOf(repository: Repository, target: string): string {
   return sha256Of(`${repositoryKey(repository)} ${target}`).slice(0, 4);
 }
 
-/** Refuses with exit 4 if one of them is another's. */
+/** Refuses with exit 4 if one of them is another's. A retired owner's objects pass to whoever names them. */
 export async function keysToWrite(
   { changed, foreign }: Comparison,
   { owner, reporter }: { owner?: BucketOwner; reporter: Reporter },
 ): Promise<Set<string>> {
-  const disputed = [...foreign].filter(([key]) => owner?.takeOver || changed.has(key)).sort();
-  const [first] = disputed;
-  if (!owner || !first) return changed;
-  const [key, mark] = first;
-  const count = disputed.filter(([, other]) => other === mark).length;
-  const what = `${counted(count, 'object')} of ${await owner.nameOf(mark)}, such as ${printable(key)}`;
-  if (owner.takeOver) {
-    reporter.log(`taking over ${what}`);
-    return new Set([...changed, ...foreign.keys()]);
+  if (!owner) return changed;
+  const taken: { keys: string[]; from: string }[] = [];
+  for (const mark of new Set(foreign.values())) {
+    const { name, retired } = await owner.lookUp(mark);
+    const keys = [...foreign.keys()].filter((key) => foreign.get(key) === mark);
+    const disputed = keys.filter((key) => changed.has(key));
+    if (owner.takeOver || retired) taken.push({ keys, from: name });
+    else if (disputed.length > 0) {
+      throw new JobFailure(
+        EXIT.refused,
+        `${owner.name} would replace ${describe(disputed, name)}: give each its own path, or take them over with dymploy retry --force`,
+      );
+    }
   }
-  throw new JobFailure(
-    EXIT.refused,
-    `${await owner.nameOf(owner.mark)} would replace ${what}: give each its own path, or take them over with dymploy retry --force`,
-  );
+  for (const { keys, from } of taken) reporter.log(`taking over ${describe(keys, from)}`);
+  return new Set([...changed, ...taken.flatMap(({ keys }) => keys)]);
+}
+
+function describe(keys: string[], owner: string): string {
+  return `${counted(keys.length, 'object')} of ${owner}, such as ${printable(keys.sort()[0] ?? '')}`;
 }
