@@ -1,4 +1,14 @@
-import { chownSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  existsSync,
+  lchownSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { dymploy, startDymploy } from '@dymploy/testkit/cli';
 import { until } from '@dymploy/testkit/process';
@@ -106,14 +116,49 @@ suiteNeeding([SSHD], 'a trial on a machine', () => {
     expect(journal()).toEqual(['1', '1 done', 'draft', 'draft done']);
   });
 
-  test("leaves in data_dir only what that folder's owner can use", async () => {
+  test('follows no link in place of a turn', async () => {
+    const { daemon, push, draft, letGo } = await onMachine();
+    letGo();
+    await daemon.ended(await push('1'));
+    const [turns, outside] = [join(daemon.dataDir, 'turns'), scratchFolder()];
+    const file = join(turns, readdirSync(turns)[0]);
+    for (const [link, target] of [
+      [file, join(outside, 'made')],
+      [turns, outside],
+    ]) {
+      rmSync(link, { recursive: true });
+      symlinkSync(target, link);
+      const { status, stdout, stderr } = await dymploy(draft());
+      expect([status, stdout + stderr, readdirSync(outside)]).toEqual([1, expect.stringContaining(link), []]);
+    }
+  });
+
+  test.runIf(isRoot)("follows no link of the daemon's user to a file that is not that user's", async () => {
     const { daemon, draft, letGo } = await onMachine();
     letGo();
-    if (isRoot) chownSync(daemon.dataDir, 65534, 65534);
+    await daemon.stop();
+    const [database, outside] = [join(daemon.dataDir, 'state/jobs.db'), secretFile('')];
+    rmSync(database);
+    symlinkSync(outside, database);
+    lchownSync(database, 65534, 65534);
+    const { status, stdout, stderr } = await dymploy(draft());
+    expect([status, stdout + stderr, statSync(outside).size]).toEqual([
+      1,
+      expect.stringContaining(database),
+      0,
+    ]);
+  });
+
+  test("leaves in data_dir only what the daemon's user can use", async () => {
+    const { daemon, draft, letGo } = await onMachine();
+    letGo();
+    // On a shared volume data_dir itself may be root's.
+    const database = join(daemon.dataDir, 'state/jobs.db');
+    if (isRoot) chownSync(database, 65534, 65534);
     expect((await dymploy(draft())).status).toBe(0);
     const turns = join(daemon.dataDir, 'turns');
     const owners = ['.', ...readdirSync(turns)].map((name) => statSync(join(turns, name)).uid);
-    expect(owners).toEqual(Array(2).fill(statSync(daemon.dataDir).uid));
+    expect(owners).toEqual(Array(2).fill(statSync(database).uid));
   });
 });
 

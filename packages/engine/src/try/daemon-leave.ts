@@ -1,5 +1,5 @@
 // The locks and the history are the daemon's, whether or not it runs. What cannot be asked counts as a no.
-import { access, constants, mkdir } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ConnectionError, createClient } from '@dymploy/client';
 import type { Config } from '@dymploy/config';
@@ -23,8 +23,19 @@ export async function daemonData({ data_dir }: Config): Promise<Layout | undefin
       `cannot use the daemon's locks in ${data_dir} (${messageOf(error)}): run this as the daemon's user or as root`,
     );
   }
-  if (await mkdir(layout.turns, { recursive: true, mode: 0o750 })) await handOver(layout.turns, data_dir);
+  for (const path of [layout.state, layout.database]) await refuseForeignLink(path);
+  // The database is the daemon's user's, even where `data_dir` is a volume of root's.
+  if (await mkdir(layout.turns, { recursive: true, mode: 0o750 }))
+    await handOver(layout.turns, layout.database);
   return layout;
+}
+
+/** The daemon's user must not lead root to write where that user could not. */
+async function refuseForeignLink(path: string): Promise<void> {
+  const [link, target] = [await lstat(path), await stat(path)];
+  if (process.getuid?.() === 0 && link.uid !== 0 && link.uid !== target.uid) {
+    throw new UserError(`${path} is one user's link to another's file: run this as the daemon's user`);
+  }
 }
 
 export function askingDaemon(
