@@ -37,7 +37,7 @@ export async function planRollback(
     });
   const [first] = moves;
   if (!first) throw nothingToRestore(repository, { target, to });
-  if (to === undefined) refuseUnrelated(moves);
+  if (to === undefined) refuseUnrelated(moves, entries);
 
   const plans: RollbackPlan[] = [];
   for (const { name, run } of moves) {
@@ -86,9 +86,16 @@ function missedLatest({ target, history }: LedgerEntry, entries: LedgerEntry[]):
   });
 }
 
-/** One rollback takes off one commit. Staging's bad run must not cost production its good one. */
-function refuseUnrelated(moves: { name: string; history: History }[]): void {
-  const held = moves.map(({ name, history }) => ({ name, what: heldOn(history) }));
+/**
+ * One rollback takes off one commit. Staging's bad run must not cost production its good one, also where it is
+ * staging's first and so cannot be taken off.
+ */
+function refuseUnrelated(moves: { name: string; history: History }[], entries: LedgerEntry[]): void {
+  const orderOf = (history: History) => (history.attempts[0]?.run ?? liveRun(history))?.order ?? 0;
+  const newest = Math.max(...moves.map(({ history }) => orderOf(history)));
+  const held = entries
+    .filter(({ target, history }) => moves.some(({ name }) => name === target) || orderOf(history) > newest)
+    .map(({ target, history }) => ({ name: target, what: heldOn(history) }));
   if (new Set(held.map(({ what }) => what)).size === 1) return;
   const list = held.map(({ name, what }) => `${name} has ${what}`).join(', ');
   throw new UserError(`the targets hold different commits (${list}): name one with --target`, 'conflict');

@@ -23,6 +23,16 @@ onMachines('rollback', (open) => {
     expect((await site.rollBack()).states).toEqual(['web succeeded', 'api succeeded']);
   });
 
+  test("a new target's first run does not cost another target its good one", async () => {
+    const site = await open();
+    await site.push(PLAIN);
+    await site.push(PLAIN);
+    await site.push({ ...PLAIN, targets: ['api', { name: 'web', when: { tags: ['v*'] } }] });
+    await expect(site.rollBack()).rejects.toThrow(/api has 0003\d+, web has 0002\d+.*--target/);
+    await site.push({ ...PLAIN, targets: ['web', { name: 'api', when: { tags: ['v*'] } }] });
+    expect((await site.rollBack()).states).toEqual(['web succeeded']);
+  });
+
   test('goes one good run back each time, locks, and never returns to a run that it left', async () => {
     const site = await open();
     await site.push(PLAIN);
