@@ -15,6 +15,8 @@ import { readHostKeys } from './known-hosts.ts';
 import { type Address, addressOf, type Login, type SshLimits } from './settings.ts';
 import { loadSsh2 } from './ssh2.ts';
 
+const SILENCE_TICKS = 30;
+
 /** One logged-in SSH connection. */
 export interface Link {
   client: Client;
@@ -40,6 +42,22 @@ export async function openRoute(logins: Login[], dialing: Dialing): Promise<Link
     via?.close();
     throw error;
   }
+}
+
+/** Uses the second link, and is lost with either. */
+export function alongside(first: Link, second: Link): Link {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  for (const { lost } of [first, second]) {
+    const end = () => {
+      controller.abort(lost.reason);
+      first.close();
+      second.close();
+    };
+    if (lost.aborted) end();
+    else lost.addEventListener('abort', end);
+  }
+  return { client: second.client, lost: controller.signal, close: first.close };
 }
 
 async function logIn(login: Login, dialing: Dialing): Promise<Link> {
@@ -113,18 +131,24 @@ function tunnel({ client }: Link, { host, port }: Address): Promise<Duplex> {
 function watch(client: Client, sock: Duplex, address: Address, { limits, via }: Dialing): Link {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
-  const silence = setTimeout(() => end(`went silent for ${formatDuration(limits.silence)}`), limits.silence);
+  // Counted in ticks, so that a pause of this process, which asks nothing meanwhile, is not held against the host.
+  let silentTicks = 0;
+  const silence = setInterval(() => {
+    if (++silentTicks > SILENCE_TICKS) end(`went silent for ${formatDuration(limits.silence)}`);
+  }, limits.silence / SILENCE_TICKS);
 
   function end(what: string): void {
     if (controller.signal.aborted) return;
     controller.abort(new UserError(`the connection to ${addressOf(address)} ${what}`, 'unavailable'));
-    clearTimeout(silence);
+    clearInterval(silence);
     client.end();
     sock.destroy();
     via?.close();
   }
 
-  sock.on('data', () => silence.refresh());
+  sock.on('data', () => {
+    silentTicks = 0;
+  });
   client.on('error', (error) => end(`broke: ${error.message}`));
   client.on('end', () => end('was cut')).on('close', () => end('was cut'));
   via?.lost.addEventListener('abort', () => end(`broke: ${messageOf(via.lost.reason)}`));

@@ -14,9 +14,15 @@ export function createSshMachine(settings: SshSettings, overrides: Partial<SshLi
 
   async function connect(owner: string, signal: AbortSignal, resumes?: string): Promise<Connection> {
     if (!/^[\w.-]+$/.test(owner)) throw new Error(`not a valid owner: ${JSON.stringify(owner)}`);
-    const link = (await openRoute(route(settings), { limits, signal })) as Link;
+    const logIn = () => openRoute(route(settings), { limits, signal }) as Promise<Link>;
+    const link = await logIn();
     const turn = turnFor({ owner, uploadDir: settings.upload_dir }, link.lost, resumes);
-    const shells = { connectionTag: turn.connectionTag, greeting: greetingFor(turn), limits };
+    const shells = {
+      connectionTag: turn.connectionTag,
+      greeting: greetingFor(turn),
+      limits,
+      logInAgain: logIn,
+    };
     const pool = await openShellPool(link, shells, signal).catch((error) => {
       link.close();
       throw error;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, UserError, unlessAborted, withDeadline } from '@dymploy/core';
 import { type Control, controlOver } from './control.ts';
-import type { Link } from './link.ts';
+import { alongside, type Link } from './link.ts';
 import type { SshLimits } from './settings.ts';
 import { openShell, type Shell } from './shell.ts';
 
@@ -15,20 +15,32 @@ export interface ShellPool {
   use<Result>(signal: AbortSignal, work: (shell: Shell) => Promise<Result>): Promise<Result>;
 }
 
+interface PoolSettings {
+  connectionTag: string;
+  greeting: string;
+  limits: SshLimits;
+  /** For a server that allows one session, which the control shell takes. */
+  logInAgain(): Promise<Link>;
+}
+
 export async function openShellPool(
-  link: Link,
-  { connectionTag, greeting, limits }: { connectionTag: string; greeting: string; limits: SshLimits },
+  controlLink: Link,
+  { connectionTag, greeting, limits, logInAgain }: PoolSettings,
   starting: AbortSignal,
 ): Promise<ShellPool> {
+  let link = controlLink;
   const spares: Promise<Shell>[] = [];
   let wanted = 2;
   let opened = 0;
   let lent = 0;
+  let refused = 0;
 
   function open(firstProgram?: string): Promise<Shell> {
     const shell = unlessAborted(openShell(link, `${connectionTag}${++opened}:`, firstProgram), link.lost);
     // Whoever takes it hears of a failure.
-    shell.catch(() => {});
+    shell.catch((error) => {
+      if (isRefusedChannel(error)) refused++;
+    });
     return shell;
   }
 
@@ -70,6 +82,13 @@ export async function openShellPool(
 
   spares.push(open(greeting), open(), open());
   const first = await take(starting);
+  // The server has answered for the spares by now, as the first shell needed a further round trip.
+  if (refused === spares.length) {
+    link = alongside(link, await logInAgain());
+    wanted = 0;
+    spares.length = 0;
+    spares.push(open());
+  }
   return {
     limits,
     control: controlOver(first, link),

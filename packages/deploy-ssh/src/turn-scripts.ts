@@ -16,9 +16,12 @@ export interface SeenTurn {
   note: string;
 }
 
-/** How the tags of a turn's shells start, on all its connections. */
-export function turnTag(owner: string, id: string): string {
-  return `dymploy:${owner}:${id}:`;
+/**
+ * How the tags of a turn's shells start, on all its connections. It leaves the owner out: a target is often named
+ * after its service, and a step's `pkill -f` for that must not hit these shells.
+ */
+export function turnTag(id: string): string {
+  return `dymploy:${id}:`;
 }
 
 /** Defines `create`, `beat NOTE` and `look`. With no other turn in sight they start no process. */
@@ -32,7 +35,7 @@ beat() {
   done
 }
 runs() {
-  if [ -r /proc/self/stat ]; then grep -q "dymploy:${place.owner}:$2:" "/proc/$1/cmdline"; else kill -0 "$1"; fi
+  if [ -r /proc/self/stat ]; then grep -q "${turnTag('$2')}" "/proc/$1/cmdline"; else kill -0 "$1"; fi
 }
 look() {
   for file in ${filesOf(place, '*').join(' ')}; do

@@ -33,7 +33,7 @@ export interface Turn extends TurnPlace {
 
 export function turnFor(place: TurnPlace, lost: AbortSignal, resumes: string | undefined): Turn {
   const id = resumes ?? PROCESS + (++issued).toString(16);
-  const connectionTag = `${turnTag(place.owner, id)}${(++issued).toString(16)}:`;
+  const connectionTag = `${turnTag(id)}${(++issued).toString(16)}:`;
   const turn = { ...place, id, connectionTag, resumed: !!resumes, lost };
   if (!lost.aborted) connected.add(turn);
   lost.addEventListener('abort', () => connected.delete(turn));
@@ -58,10 +58,11 @@ export function keepTurn(turn: Turn, control: Control, limits: SshLimits) {
   const isAlive = watchNotes(limits.silence * 1.5);
 
   async function judge(answer: Promise<string>) {
+    const askedAt = performance.now();
     const seen = readTurns(await answer);
     const others = seen.filter(({ id }) => id !== turn.id);
     if (others.length === seen.length) throw withoutFile(turn);
-    const [rival] = others.filter(isAlive);
+    const [rival] = others.filter((other) => isAlive(other, askedAt));
     if (rival && !turn.resumed) control.tell(removalScript(turn, turn.id));
     return { rival, others };
   }
@@ -79,7 +80,7 @@ export function keepTurn(turn: Turn, control: Control, limits: SshLimits) {
     control.tell(`trap - EXIT; ${beat()}`);
     let ended = 0;
     for (const { id } of turn.resumed ? [turn, ...others] : others) {
-      const selection = { tagged: turnTag(turn.owner, id), except: turn.connectionTag, signal };
+      const selection = { tagged: turnTag(id), except: turn.connectionTag, signal };
       ended += await endCommands(control, limits, selection);
       if (id !== turn.id) await control.ask(removalScript(turn, id), signal);
     }
@@ -91,16 +92,19 @@ function request({ resumed }: Turn, beat: string): string {
   return `${resumed ? '' : 'create; '}${beat}; look`;
 }
 
-/** The server may take hours to notice that a connection is dead, so a note that stands still counts as its end. */
-function watchNotes(patience: number): (turn: SeenTurn) => boolean {
+/**
+ * The server may take hours to notice that a connection is dead, so a note that stands still counts as its end.
+ * That is judged by when it was asked for: a pause of this process makes an answer old, not the other silent.
+ */
+function watchNotes(patience: number): (turn: SeenTurn, askedAt: number) => boolean {
   const heard = new Map<string, { note: string; at: number }>();
-  return (turn) => {
+  return (turn, askedAt) => {
     const { id, note } = turn;
     if (id.startsWith(PROCESS)) return [...connected].some((own) => own.id === id);
     const known = heard.get(id);
     const last = known?.note === note ? known : { note, at: performance.now() };
     heard.set(id, last);
-    return turn.connected && performance.now() - last.at < patience;
+    return turn.connected && askedAt - last.at < patience;
   };
 }
 

@@ -40,6 +40,7 @@ const TARGETS = [
   ['bash as sh', [SSHD], () => withTools('bash', ['sh'], ':/usr/bin:/bin')],
   ['busybox alone', debian('busybox'), () => withTools('busybox', applets())],
   ['two sessions at most', [SSHD], () => talkative({ config: ['MaxSessions 2'] })],
+  ['one session at most', [SSHD], () => talkative({ config: ['MaxSessions 1'] })],
   ['the embedded server', [], embedded],
 ] as const;
 

@@ -131,7 +131,7 @@ suiteNeeding([SSHD], 'faults', () => {
       }
     };
     const all = readdirSync('/proc').map(argumentsOf).join();
-    expect([all.includes('dymploy:test-'), all.includes(word)]).toEqual([true, false]);
+    expect([all.includes('dymploy:'), all.includes(word)]).toEqual([true, false]);
     step.abort();
     await step.done.catch(() => {});
   });

@@ -32,8 +32,15 @@ suiteNeeding([SSHD], 'turns', () => {
     await expect(takeTurn(await connect(sshd.settings))).rejects.toThrow('no file can be made');
   });
 
-  test('two sessions are enough to outwait a long command, and to stop it', async () => {
-    const sshd = await serve({ config: ['MaxSessions 2'] });
+  test("no shell's arguments name the target, which a step may look for to end its service", async () => {
+    const [sshd, owner] = [await serve(), uniqueOwner()];
+    const connection = await connect(sshd.settings, {}, owner);
+    const { stdout } = await run(connection, 'cat /proc/[0-9]*/cmdline || true');
+    expect([stdout.includes(connection.turn), stdout.includes(owner)]).toEqual([true, false]);
+  });
+
+  test.each([1, 2])('MaxSessions %i is enough to outwait a long command, and to stop it', async (most) => {
+    const sshd = await serve({ config: [`MaxSessions ${most}`] });
     const connection = await connect(sshd.settings, { shellStart: 2000 });
     const step = start(connection, 'echo $$ >pid; sleep 100');
     const pid = await pidIn(sshd, 'pid');

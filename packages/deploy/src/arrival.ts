@@ -9,10 +9,15 @@ export interface Arrival {
   waited: number;
 }
 
+export interface ArrivalContext extends RunContext {
+  /** Ends the wait for the turn, in place of `signal`. */
+  patience?: AbortSignal;
+}
+
 export async function logInAndTakeTurn(
   machine: Machine,
   owner: string,
-  { job, reporter, signal }: RunContext,
+  { job, reporter, signal, patience = signal }: ArrivalContext,
   resumes?: string,
 ): Promise<Arrival> {
   const connection = await machine.connect(owner, signal, resumes);
@@ -25,7 +30,11 @@ export async function logInAndTakeTurn(
     reporter.log(`waiting for ${who}, which is deploying this repository to this target`);
   }
   try {
-    const ended = await connection.takeTurn({ name: `job ${job.id} on ${hostname()}`, onWait, signal });
+    const ended = await connection.takeTurn({
+      name: `job ${job.id} on ${hostname()}`,
+      onWait,
+      signal: patience,
+    });
     if (ended > 0 && !resumes)
       reporter.log(`ended ${counted(ended, 'command')} that an earlier job left running`);
     return { connection, waited: performance.now() - since };

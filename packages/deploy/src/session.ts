@@ -1,6 +1,6 @@
 import { messageOf } from '@dymploy/core';
-import type { Output, RunContext } from '@dymploy/runner-contract';
-import { type Arrival, logInAndTakeTurn } from './arrival.ts';
+import type { Output } from '@dymploy/runner-contract';
+import { type Arrival, type ArrivalContext, logInAndTakeTurn } from './arrival.ts';
 import type { Connection, Machine } from './machine.ts';
 
 const MOST_CAPTURED_BYTES = 1024 * 1024;
@@ -17,11 +17,16 @@ export class Session {
   /** Why reconnecting failed. Kept, so that each later step does not wait for the same answer. */
   #loss?: Error;
 
-  static async open(machine: Machine, owner: string, context: RunContext) {
+  static async open(machine: Machine, owner: string, context: ArrivalContext) {
     const first = await logInAndTakeTurn(machine, owner, context);
     return new Session(first, (signal) => {
       context.reporter.log('connecting again');
-      return logInAndTakeTurn(machine, owner, { ...context, signal }, first.connection.turn);
+      return logInAndTakeTurn(
+        machine,
+        owner,
+        { ...context, signal, patience: signal },
+        first.connection.turn,
+      );
     });
   }
 

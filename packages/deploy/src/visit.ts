@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, messageOf, SECOND, withDeadline } from '@dymploy/core';
+import { formatBytes, formatDuration, MINUTE, messageOf, SECOND, withDeadline } from '@dymploy/core';
 import type { RunContext } from '@dymploy/runner-contract';
 import { secretValues } from '@dymploy/secrets';
 import type { Deployment, Failure, Outcome, Phase, TargetState } from './deployment.ts';
@@ -7,6 +7,8 @@ import { Session } from './session.ts';
 import { createUploads, ownerOf, type Uploads } from './uploads.ts';
 
 const CLEAN_UP_BUDGET = 20 * SECOND;
+/** Long enough to find that a turn's holder is gone, or a short time limit would fail job after job. */
+const LEAST_PATIENCE = MINUTE;
 
 /** How far the work has come. */
 export interface Progress extends Pick<Outcome, 'restored' | 'secrets'> {
@@ -89,8 +91,10 @@ async function arrive(
 
   progress.phase = 'connect';
   const owner = ownerOf(version.revision, target);
+  const open = (patience: AbortSignal) => Session.open(machine, owner, { job, reporter, signal, patience });
+  const least = { milliseconds: LEAST_PATIENCE, expired: () => signal.reason, signal: context.signal };
   const session = await reporter.step({ name: 'connect', phase: 'connect', target }, () =>
-    Session.open(machine, owner, { job, reporter, signal }),
+    version.plan.timeout < LEAST_PATIENCE ? withDeadline(least, open) : open(signal),
   );
   const uploads = createUploads(session, { uploadDir: machine.uploadDir, jobId: job.id, owner }, reporter);
   return { ...context, deployment, session, uploads, secrets };

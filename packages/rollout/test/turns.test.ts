@@ -2,10 +2,14 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startProcess, until } from '@dymploy/testkit/process';
+import { forThisTest } from '@dymploy/testkit/scenario';
 import { scratchFolder } from '@dymploy/testkit/scratch';
+import { SSHD, startSshd } from '@dymploy/testkit/sshd';
+import { suiteNeeding } from '@dymploy/testkit/suite';
 import { startTcpProxy } from '@dymploy/testkit/tcp-proxy';
 import { expect, onTestFinished, test } from 'vitest';
 import { onMachines } from './machines.ts';
+import { machineTarget, openSite } from './site.ts';
 
 const WAITING = /waiting for job \S+ on \S+, which is deploying this repository to this target/;
 const waits = (context) => until('the wait', () => WAITING.test(context.text()));
@@ -82,6 +86,30 @@ onMachines('two daemons on one account', (open) => {
     },
   );
 
+  test('a time limit that is shorter than the wait for a silent one does not keep the next out', async () => {
+    const [site, work] = [await open(), journal()];
+    site.configure('web', { limits: { silence: 4000 } });
+    const child = deployElsewhere(site.targets.web.config, { steps: work.hanging });
+    await work.started();
+    child.kill('SIGSTOP');
+    expect((await site.push({ steps: work.note('next'), timeout: '5s' })).code).toBe(0);
+  });
+
+  test('one that is paused for longer than a host may be silent goes on', async () => {
+    const [site, work] = [await open(), journal()];
+    const plan = { steps: [...work.hanging, ...work.note('next')], steps_undo: work.note('undo') };
+    const child = deployElsewhere({ ...site.targets.web.config, limits: { silence: 2000 } }, plan);
+    await work.started();
+    // An answer that is still on its way would be heard after the pause.
+    await sleep(1000);
+    child.kill('SIGSTOP');
+    await sleep(3500);
+    child.kill('SIGCONT');
+    work.letGo();
+    await until('its end', () => child.exitCode !== null);
+    expect(work.lines()).toEqual(['starts', 'ends', 'next']);
+  });
+
   test('one that lost its connection does not undo what the other has deployed since', async () => {
     const [first, second, work] = [await open(), await open(), journal()];
     const proxy = await startTcpProxy(first.direct.settings.port);
@@ -97,5 +125,20 @@ onMachines('two daemons on one account', (open) => {
     const result = await first.push({ steps: work.hanging, steps_undo: work.note('undo') }, { during });
     expect(result.log).toContain('another deployment may have come in between');
     expect([work.lines(), (await first.shown()).state]).toEqual([['starts', 'second'], 'unverified']);
+  });
+});
+
+suiteNeeding([SSHD], 'a machine that allows one session', () => {
+  test('is undone after a cut connection, also behind a jump host, and keeps nothing', async () => {
+    const [site, work] = [await openSite(), journal()];
+    onTestFinished(site.close);
+    const sshd = await forThisTest(startSshd({ config: ['MaxSessions 1'] }));
+    const proxy = await forThisTest(startTcpProxy(sshd.settings.port));
+    site.targets.web = machineTarget({ ...sshd.settings, jump: sshd.through(proxy.port) });
+    const during = () => work.started().then(proxy.cut);
+    const result = await site.push({ steps: work.hanging, steps_undo: work.note('undo') }, { during });
+    expect(result.error).toMatch(/was cut|broke/);
+    expect([work.lines(), work.stillRuns()]).toEqual([['starts', 'undo'], false]);
+    expect(readdirSync(sshd.home, { recursive: true })).toEqual(['dymploy-uploads']);
   });
 });
