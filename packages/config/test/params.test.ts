@@ -28,6 +28,8 @@ test('build params get their defaults and units', () => {
     submodules: false,
     cache_scope: 'branch',
     limits,
+    allowed_addresses: [],
+    fork_allowed_addresses: [],
   });
   expect(
     read(
