@@ -25,14 +25,15 @@ export async function enforcePolicies(node: KubernetesNode, namespace: string): 
     'kubectl',
     '--kubeconfig=admin',
     'get',
-    `--raw=/api/v1/namespaces/${namespace}/pods?watch=1`,
+    // Without a version, a server that has seen no pod yet may time out waiting for its own cache.
+    `--raw=/api/v1/namespaces/${namespace}/pods?watch=1&resourceVersion=0`,
   );
   const seen = new Set<string>();
   let pending = '';
   watch.child.stdout?.on('data', (text: string) => {
     const lines = (pending + text).split('\n');
     pending = lines.pop() ?? '';
-    for (const { metadata, status } of lines.map((line): Pod => JSON.parse(line).object)) {
+    for (const { metadata, status } of lines.map(podOf)) {
       if (!status.podIP || seen.has(metadata.uid)) continue;
       seen.add(metadata.uid);
       for (const policy of policies.filter((candidate) => selects(candidate, metadata.labels))) {
@@ -44,6 +45,12 @@ export async function enforcePolicies(node: KubernetesNode, namespace: string): 
       }
     }
   });
+}
+
+function podOf(line: string): Pod {
+  const { type, object } = JSON.parse(line);
+  if (type === 'ERROR') throw new Error(`policies are no longer enforced: ${object.message}`);
+  return object;
 }
 
 function refusedBy({ spec: { policyTypes, egress } }: Policy, address: string): string[][] {
