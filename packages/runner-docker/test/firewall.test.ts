@@ -18,6 +18,7 @@ const PLACES = {
 };
 const EVERYWHERE = Object.keys(PLACES).sort();
 const OWN = EVERYWHERE.filter((place) => place !== 'link-local');
+const UNFENCED = [{ network: 'none' }, { allowedAddresses: ['0.0.0.0/0'] }];
 
 const TEST_HOSTS = `
 ip netns add outside
@@ -57,8 +58,8 @@ suiteNeeding([PRIVATE_ENGINE, REGISTRY], 'the firewall', () => {
 
   const onEngine = () => fixture({ env: { DOCKER_HOST: engine.host } });
   const fork = () => ({ untrusted: true, image: { from } });
-  async function breakIptables() {
-    await engine.run('mount -t tmpfs tmpfs /usr/local/sbin; cp /bin/false /usr/local/sbin/iptables-restore');
+  async function breakProgram(name) {
+    await engine.run(`mount -t tmpfs tmpfs /usr/local/sbin; cp /bin/false /usr/local/sbin/${name}`);
     onTestFinished(() => engine.run('umount --lazy /usr/local/sbin'));
   }
 
@@ -108,28 +109,45 @@ suiteNeeding([PRIVATE_ENGINE, REGISTRY], 'the firewall', () => {
     expect(String(await other.logs({ stdout: true }))).toContain('link-local');
   });
 
-  test('that cannot be set refuses a fork, and is named in the log of any other build', async () => {
+  test('that cannot be set refuses every build that has addresses to close, until it is mended', async () => {
     const { build } = await onEngine();
-    await breakIptables();
+    await breakProgram('iptables-restore');
     await expect(build(['true'], fork())).rejects.toThrow(/fork's pull request is not built.*iptables/);
-    const own = await build(['true']);
-    expect([own.code, own.system.join()]).toEqual([0, expect.stringContaining('not kept from')]);
-    const open = await build(['true'], { allowedAddresses: ['0.0.0.0/0'] });
-    expect(open.system.join()).not.toContain('firewall');
+    await expect(build(['true'])).rejects.toThrow(/metadata service.*iptables.*allowed_addresses/);
+    for (const overrides of UNFENCED) expect((await build(['true'], overrides)).code).toBe(0);
     await engine.run('rm /usr/local/sbin/iptables-restore');
-    expect((await build(['true'])).system.join()).not.toContain('firewall');
+    expect((await build(['true'])).code).toBe(0);
   });
 
-  test("that cannot be set is named for BuildKit's RUN only if it has addresses to close", async () => {
+  test.for([
+    ['iptables-restore', /metadata service.*firewall of the engine's machine/],
+    ['nsenter', /metadata service.*their firewall cannot be set.*nsenter/],
+  ])('stops a BuildKit build that has addresses to close, if %s fails', async ([program, refusal]) => {
     const { build, write } = await onEngine();
-    await breakIptables();
-    async function logOf(overrides) {
-      await write('Dockerfile', `FROM --platform=linux ${TEST_IMAGE}\nRUN sleep 2 # ${randomUUID()}`);
-      return (await build([], { ...overrides, ...DOCKERFILE })).system.join();
+    await breakProgram(program);
+    async function buildWith(overrides) {
+      await write('Dockerfile', `FROM --platform=linux ${TEST_IMAGE}\nRUN sleep 3 # ${randomUUID()}`);
+      return build([], { ...overrides, ...DOCKERFILE });
     }
-    expect(await logOf({})).toContain('their firewall cannot be set');
-    expect(await logOf({ network: 'none' })).not.toContain('firewall');
-    expect(await logOf({ allowedAddresses: ['0.0.0.0/0'] })).not.toContain('firewall');
+    await expect(buildWith({})).rejects.toThrow(refusal);
+    for (const overrides of UNFENCED)
+      expect((await buildWith(overrides)).system.join()).not.toContain('firewall');
+  });
+
+  test('stops a BuildKit build whose watcher cannot start its work, or is killed', async () => {
+    const { build, write, docker } = await onEngine();
+    await write('Dockerfile', `FROM --platform=linux ${TEST_IMAGE}\nRUN sleep 600`);
+    const system = [];
+    const failure = build([], DOCKERFILE, { system }).catch(String);
+    await until('the instruction', () => system.some((line) => line.includes('RUN sleep')));
+    const [watcher] = await docker.listContainers({ filters: { name: ['-limits$'] } });
+    await docker.getContainer(watcher.Id).kill();
+    expect(await failure).toMatch(/-limits was cut off/);
+
+    const executor = `${(await docker.info()).DockerRootDir}/buildkit/executor`;
+    await engine.run(`mv ${executor} ${executor}.away`);
+    onTestFinished(() => engine.run(`mv -T ${executor}.away ${executor}`));
+    await expect(build([], DOCKERFILE)).rejects.toThrow(/metadata service.*there is no folder/);
   });
 
   test('and the bridge are there again when the networks are pruned while an image is built', async () => {

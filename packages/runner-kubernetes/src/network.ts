@@ -1,6 +1,6 @@
 // A cluster accepts a NetworkPolicy whether or not anything enforces it, so only a trial can tell.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MIB, MINUTE, messageOf, SECOND, shellQuote, unlessAborted } from '@dymploy/core';
+import { HOUR, MIB, MINUTE, messageOf, SECOND, shellQuote, unlessAborted } from '@dymploy/core';
 import { execToEnd } from './exec.ts';
 import type { Job, Site } from './job.ts';
 import type { Pod } from './pod.ts';
@@ -14,6 +14,8 @@ const LISTEN = `trap 'exit 0' TERM; httpd -f -p ${PORT} -h /dev & wait`;
 const VERDICT_LIFETIME = 10 * MINUTE;
 /** A new pod's rules may lag behind it. */
 const ATTEMPTS = 4;
+/** Every job of a repository's own asks: it should seldom wait for a trial, or fail because a busy node lags. */
+const OWN = { lifetime: 24 * HOUR, attempts: 40 };
 
 /** Starts a pod with a job's label for this network, or with none. */
 type StartProbe = (network?: Network) => Promise<Pod>;
@@ -26,11 +28,13 @@ const TRIALS = {
   },
   outgoing: (start: StartProbe) => leakOf('none', start),
   "forks'": (start: StartProbe) => leakOf('public', start),
+  // No trial may call a metadata service, so the rule for `none` stands for the one that closes it.
+  "builds'": (start: StartProbe) => leakOf('none', start, OWN.attempts),
 };
 
-async function leakOf(network: Network, start: StartProbe): Promise<string | undefined> {
+async function leakOf(network: Network, start: StartProbe, attempts?: number): Promise<string | undefined> {
   const [closed, open, outside] = await Promise.all([start(network), start('default'), start()]);
-  if (!(await comesTo('blocked', closed, outside)))
+  if (!(await comesTo('blocked', closed, outside, attempts)))
     return `a pod with ${NETWORK_LABEL}: ${network} reached another`;
   return (await comesTo('reached', open, outside))
     ? undefined
@@ -52,8 +56,11 @@ export function createNetworkTrials() {
           verdicts.delete(direction);
           return `the test could not run with runner.params.helper_image: ${messageOf(error)}`;
         });
-        verdict = { problem, expires: performance.now() + VERDICT_LIFETIME };
+        const own = direction === "builds'";
+        verdict = { problem, expires: performance.now() + (own ? OWN.lifetime : VERDICT_LIFETIME) };
         verdicts.set(direction, verdict);
+        // So that the first job after the cluster is mended runs.
+        if (own) void problem.then((found) => found && verdicts.delete(direction));
       }
       return unlessAborted(verdict.problem, job.signal);
     },
@@ -89,20 +96,25 @@ async function runTrial(
   }
 }
 
-async function comesTo(wanted: 'blocked' | 'reached', from: Pod, to: Pod): Promise<boolean> {
+async function comesTo(
+  wanted: 'blocked' | 'reached',
+  from: Pod,
+  to: Pod,
+  attempts?: number,
+): Promise<boolean> {
   // A connection that fails says nothing unless the same command reaches the listener from its own pod.
   if (!(await settles(true, to, to))) throw new Error('its httpd or nc does not work');
-  return settles(wanted === 'reached', from, to);
+  return settles(wanted === 'reached', from, to, attempts);
 }
 
-async function settles(wanted: boolean, from: Pod, to: Pod): Promise<boolean> {
+async function settles(wanted: boolean, from: Pod, to: Pod, attempts = ATTEMPTS): Promise<boolean> {
   const script = `nc -w 2 ${shellQuote(to.state.status?.podIP ?? '')} ${PORT} </dev/null`;
-  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+  for (let attempt = 1; attempt <= attempts; attempt++) {
     const { code } = await from.cluster.patiently(from.signal, (signal) =>
       execToEnd(from, { container: 'probe', script, signal }),
     );
     if ((code === 0) === wanted) return true;
-    if (attempt < ATTEMPTS) await sleep(SECOND / 2);
+    if (attempt < attempts) await sleep(SECOND / 2);
   }
   return false;
 }

@@ -6,10 +6,10 @@ import { collect } from './collect.ts';
 import type { Job } from './job.ts';
 import { launch, type Unrefreshed } from './launch.ts';
 import type { NetworkTrials } from './network.ts';
+import { checkNetwork } from './network-check.ts';
 import type { Pod } from './pod.ts';
 import { refuseUnsupported } from './refusals.ts';
 import { awaitServices } from './services.ts';
-import { networkOf } from './settings.ts';
 import { runStep } from './steps.ts';
 import type { Turns } from './turns.ts';
 import { upload } from './upload.ts';
@@ -87,31 +87,6 @@ export async function openSession(job: Job, shared: Shared): Promise<BuildSessio
       return closing;
     },
   };
-}
-
-/** Refuses `network: none`, and a fork, where the policy would not hold. Resolves to whether the job must run alone. */
-async function checkNetwork(job: Job, trials: NetworkTrials): Promise<boolean> {
-  const { services } = job.build;
-  const network = networkOf(job.build);
-  const [leak, exposure] = await Promise.all([
-    network !== 'default' && trials.problemWith(network === 'none' ? 'outgoing' : "forks'", job),
-    (network === 'none' || services.length > 0) && trials.problemWith('incoming', job),
-  ]);
-  const remedy = 'apply the NetworkPolicies of examples/kubernetes, on a network plugin that enforces them';
-  if (network === 'none' && (leak || exposure)) {
-    throw new UserError(`network: none cannot be honoured on this cluster (${leak || exposure}): ${remedy}`);
-  }
-  if (leak) {
-    throw new UserError(
-      `a fork's pull request would reach the cluster's private network (${leak}): ${remedy}`,
-    );
-  }
-  if (exposure) {
-    job.reporter.log(
-      `this job runs alone, so that no other reaches its services (${exposure}); to run side by side, ${remedy}`,
-    );
-  }
-  return !!exposure;
 }
 
 async function buildImage({

@@ -1,11 +1,12 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterParamsSchema, readParams } from '@dymploy/config';
-import { MIB } from '@dymploy/core';
+import { ANY_ADDRESS, MIB } from '@dymploy/core';
 import { conformanceCases, createFixture } from '@dymploy/runner-contract/conformance';
 import { createImagePublisher } from '@dymploy/runner-docker';
 import { DOCKER, TEST_IMAGE } from '@dymploy/testkit/docker';
 import { KUBERNETES, OTHER_IMAGE, STORAGE_CLASS, startCluster } from '@dymploy/testkit/kubernetes';
+import { enforcePolicies } from '@dymploy/testkit/kubernetes-policies';
 import { until } from '@dymploy/testkit/process';
 import { REGISTRY, startRegistry } from '@dymploy/testkit/registry';
 import { scratchFolder } from '@dymploy/testkit/scratch';
@@ -66,12 +67,15 @@ suiteNeeding([KUBERNETES, DOCKER, REGISTRY], 'on a real node', () => {
 
   function create(options, params = everything(), extras = {}) {
     const env = { ...process.env, DOCKER_CONFIG: registry.dockerConfig };
-    return createKubernetesBackend({
+    const backend = createKubernetesBackend({
       ...options,
       ...readParams(ClusterParamsSchema, { requests: { cpus: 0.01, memory: '32m' }, ...params }, 'params'),
       builder: params.image_builder && createImagePublisher({ ...options, env }),
       ...extras,
     });
+    // Each case has its own backend, whose first job would otherwise wait for three test pods.
+    const open = (build, ...rest) => backend.open({ allowedAddresses: [ANY_ADDRESS], ...build }, ...rest);
+    return { ...backend, open };
   }
 
   async function fixture({ onTestFinished }, params, extras) {
@@ -107,6 +111,18 @@ suiteNeeding([KUBERNETES, DOCKER, REGISTRY], 'on a real node', () => {
       await expect(open(['true'], { untrusted: true })).rejects.toThrow(
         /would reach the cluster's private network \(a pod with dymploy.network: public reached another/,
       );
+    });
+
+    test("refuses a repository's own build until the policies are enforced, and then asks no more", async (context) => {
+      const mended = await cluster.namespace('mended');
+      const { build } = await fixture(context, mended.params);
+      const fenced = () => build(['true'], { allowedAddresses: [] });
+      await expect(fenced()).rejects.toThrow(
+        /could reach a cloud's metadata service.*reached another.*NetworkPolicies.*allowed_addresses/,
+      );
+      await enforcePolicies(cluster, 'mended');
+      const logs = [await fenced(), await fenced()].map(({ system }) => system.join());
+      expect(logs.map((log) => log.includes('testing whether'))).toEqual([true, false]);
     });
 
     test("keeps jobs that run together from each other's services", async (context) => {

@@ -10,7 +10,7 @@ export const kubernetes: Benchmark = {
   needs: [DOCKER, KUBERNETES],
   async run(bench) {
     const cluster = await bench.keep(startCluster());
-    const { params, kubectl } = await cluster.namespace('bench');
+    const { params, kubectl } = await cluster.namespace('bench', { enforced: true });
     const rig = await startRig(bench, { runner: { kind: 'kubernetes', params } });
     const shop = rig.repository();
     for (const count of [1, 10]) {

@@ -35,7 +35,7 @@ export const BuildParamsSchema = section({
   ),
   allowed_addresses: list(addressRange(), {
     description:
-      "On Docker, metadata addresses that a repository's own builds [may reach](runners.md#network).",
+      "Metadata addresses that a repository's own builds [may reach](runners.md#network). With `0.0.0.0/0` they need no firewall, or [enforced policies](kubernetes.md#network).",
   }),
   fork_allowed_addresses: list(addressRange(), {
     description: "On Docker, addresses that a fork's pull request may reach beside the public ones.",

@@ -2,9 +2,11 @@
 // its own, so a script on the engine's machine watches for them and bounds them while runc still sets them up.
 import { randomBytes } from 'node:crypto';
 import { messageOf, unlessAborted } from '@dymploy/core';
+import { MetadataOpen } from '@dymploy/runner-contract';
 import { EngineLost } from '../engine.ts';
 import { CPU_PERIOD, cpuQuota, MAX_PROCESSES } from '../isolation.ts';
 import type { Job } from '../job.ts';
+import { guardNetwork } from '../network.ts';
 import { addressRules, chainOf } from './rules.ts';
 import { HOST, startHostScript } from './script.ts';
 
@@ -104,22 +106,25 @@ export async function withBuildKitLimits(
   job: Job,
   build: (hostEntry: string) => Promise<void>,
 ): Promise<void> {
+  // A machine that can set no rules is found out before an instruction runs.
+  await guardNetwork(job);
   // A layer's cache key has an entry's name, but not its address.
   const address = [127, ...randomBytes(3)].join('.');
-  const id = await startWatching(job, `${address}\tdymploy-build`).catch((error) => {
+  const watcher = await startWatching(job, `${address}\tdymploy-build`).catch((error) => {
     job.signal.throwIfAborted();
     if (error instanceof EngineLost) throw error;
-    complain(job, messageOf(error));
+    loseWatch(job, messageOf(error));
   });
   try {
+    job.signal.throwIfAborted();
     await build(`dymploy-build:${address}`);
   } finally {
-    if (id) void job.containers.remove(id);
+    watcher?.stop();
   }
 }
 
-async function startWatching(job: Job, mark: string): Promise<string | undefined> {
-  const rules = job.build.network === 'none' ? [] : addressRules(job.build);
+async function startWatching(job: Job, mark: string): Promise<{ stop(): void }> {
+  const rules = rulesOf(job);
   const env = {
     EXECUTOR: `${HOST}${job.engine.info.DockerRootDir}/buildkit/executor`,
     MARK: mark,
@@ -130,17 +135,50 @@ async function startWatching(job: Job, mark: string): Promise<string | undefined
     QUOTA: String(cpuQuota(job)),
     RULES: rules.length > 0 ? chainOf('OUTPUT', rules) : '',
   };
-  let announce = (_watching: boolean) => {};
-  const watching = new Promise<boolean>((resolve) => {
+  let announce = () => {};
+  const watching = new Promise<void>((resolve) => {
     announce = resolve;
   });
+  let complaint: string | undefined;
+  let wanted = true;
   const { id, ended } = await startHostScript(
     job,
     { name: 'limits', script: SCRIPT, env, rights: RIGHTS, writes: true },
-    (stream, chunk) => (stream === 'stdout' ? announce(true) : complain(job, String(chunk).trim())),
+    (stream, chunk) => {
+      if (stream === 'stdout') return announce();
+      complaint = String(chunk).trim();
+      (complaint.includes('their firewall') ? loseWatch : complain)(job, complaint);
+    },
   );
-  await unlessAborted(Promise.race([watching, ended]), job.signal);
-  return id;
+  const lost = ended.then(
+    ({ code }) => wanted && loseWatch(job, complaint ?? `their watcher exited with ${code}`),
+    (error) => wanted && job.containers.end(error),
+  );
+  await unlessAborted(Promise.race([watching, lost]), job.signal);
+  return {
+    stop() {
+      wanted = false;
+      void job.containers.remove(id);
+    },
+  };
+}
+
+function rulesOf({ build }: Job): string[] {
+  return build.network === 'none' ? [] : addressRules(build);
+}
+
+/** Without its limits a build can only slow the machine down. Without its firewall it could read credentials. */
+function loseWatch(job: Job, cause: string): void {
+  if (rulesOf(job).length === 0) {
+    complain(job, cause);
+    return;
+  }
+  job.containers.end(
+    new MetadataOpen(
+      `this Dockerfile's instructions cannot be bounded (${cause})`,
+      "install iptables and nsenter on the engine's machine, or write it so that it needs no BuildKit",
+    ),
+  );
 }
 
 function complain({ reporter }: Job, cause: string): void {

@@ -1,5 +1,5 @@
 import { createLocks, MINUTE, messageOf, UserError, unlessAborted, withDeadline } from '@dymploy/core';
-import { createTail } from '@dymploy/runner-contract';
+import { createTail, MetadataOpen } from '@dymploy/runner-contract';
 import { type Engine, EngineLost } from '../engine.ts';
 import type { Job } from '../job.ts';
 import { addressRules, chainOf } from './rules.ts';
@@ -25,10 +25,13 @@ export async function raiseFirewall(job: Job, prefix: string): Promise<void> {
   if (rules.length === 0) return;
   const problem = await latestProblem(job, prefix, rules);
   if (problem) {
-    const cause = `the firewall of the engine's machine cannot be set (${problem}): install iptables there`;
-    if (build.untrusted) throw new UserError(`a fork's pull request is not built, since ${cause}`);
-    reporter.log(`this build is not kept from a cloud's metadata service, since ${cause}`);
-  } else if (build.untrusted) {
+    const cause = `the firewall of the engine's machine cannot be set (${problem})`;
+    const remedy = 'install iptables there';
+    throw build.untrusted
+      ? new UserError(`a fork's pull request is not built, since ${cause}: ${remedy}`)
+      : new MetadataOpen(cause, remedy);
+  }
+  if (build.untrusted) {
     reporter.log(
       "a fork's pull request reaches only public addresses and runner.params.fork_allowed_addresses",
     );
