@@ -141,6 +141,7 @@ describe('problems', () => {
     ['# nothing\n', 'is empty'],
     ['- a', 'must be a map'],
     [PLAIN.replace(' ', '\u00a0'), 'no-break space with a plain one (line 1, column 9)'],
+    [`${HEAD}  steps:\n    - run:\u00a0make`, 'no-break space after the colon'],
     [`\`\`\`yaml\n${PLAIN}\`\`\``, 'remove the ``` lines'],
     [`${PLAIN}  env: &unused {}`, 'anchors (&name) are not supported'],
     [`${PLAIN}artifact: {paths: [*.html]}`, 'aliases (*name) are not supported'],

@@ -89,7 +89,12 @@ function readMap(schema: Schema, place: Place): Record<string, unknown> {
   const { properties, minProperties = 0, maxProperties = Infinity } = schema;
   if (tree?.kind === 'scalar' || tree?.kind === 'list') {
     const example = Object.keys(properties ?? {})[0] ?? 'NAME';
-    place.reject(`must be a map of keys and values, such as "${example}: …"`);
+    // With one after its colon, a lone entry is valid YAML: a text.
+    const hint =
+      tree.kind === 'scalar' && tree.text.includes(':\u00a0')
+        ? ': replace the no-break space after the colon with a plain one'
+        : `, such as "${example}: …"`;
+    place.reject(`must be a map of keys and values${hint}`);
   }
   const keys = tree?.kind === 'map' ? [...tree.entries.keys()] : [];
   if (keys.length < minProperties)
