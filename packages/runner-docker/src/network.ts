@@ -29,7 +29,6 @@ export async function jobsNetwork(job: Job): Promise<string> {
 
 /** Raises the job's firewall, once. */
 export async function guardNetwork(job: Job): Promise<void> {
-  if (job.build.network === 'none') return;
   const firewall = firewalls.get(job) ?? raiseFirewall(job, bridgePrefix(job));
   firewalls.set(job, firewall);
   await firewall;

@@ -5,12 +5,14 @@ import type { NetworkTrials } from './network.ts';
 import { networkOf } from './settings.ts';
 
 const REMEDY = 'apply the NetworkPolicies of examples/kubernetes, on a network plugin that enforces them';
+const LEAK_TRIAL = { default: "builds'", public: "forks'", none: 'outgoing' } as const;
 
 /** Refuses a build whose policy would not hold. Resolves to whether the job must run alone. */
 export async function checkNetwork(job: Job, trials: NetworkTrials): Promise<boolean> {
   const network = networkOf(job.build);
+  const mayReachAll = network === 'default' && job.build.allowedAddresses?.includes(ANY_ADDRESS);
   const [leak, exposure] = await Promise.all([
-    leakOf(job, trials),
+    !mayReachAll && trials.problemWith(LEAK_TRIAL[network], job),
     (network === 'none' || job.build.services.length > 0) && trials.problemWith('incoming', job),
   ]);
   if (network === 'none' && (leak || exposure)) {
@@ -28,10 +30,4 @@ export async function checkNetwork(job: Job, trials: NetworkTrials): Promise<boo
     );
   }
   return !!exposure;
-}
-
-async function leakOf(job: Job, trials: NetworkTrials): Promise<string | undefined> {
-  const network = networkOf(job.build);
-  if (network !== 'default') return trials.problemWith(network === 'none' ? 'outgoing' : "forks'", job);
-  return job.build.allowedAddresses?.includes(ANY_ADDRESS) ? undefined : trials.problemWith("builds'", job);
 }

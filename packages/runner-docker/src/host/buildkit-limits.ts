@@ -124,7 +124,7 @@ export async function withBuildKitLimits(
 }
 
 async function startWatching(job: Job, mark: string): Promise<{ stop(): void }> {
-  const rules = rulesOf(job);
+  const rules = addressRules(job.build);
   const env = {
     EXECUTOR: `${HOST}${job.engine.info.DockerRootDir}/buildkit/executor`,
     MARK: mark,
@@ -163,13 +163,9 @@ async function startWatching(job: Job, mark: string): Promise<{ stop(): void }> 
   };
 }
 
-function rulesOf({ build }: Job): string[] {
-  return build.network === 'none' ? [] : addressRules(build);
-}
-
 /** Without its limits a build can only slow the machine down. Without its firewall it could read credentials. */
 function loseWatch(job: Job, cause: string): void {
-  if (rulesOf(job).length === 0) {
+  if (addressRules(job.build).length === 0) {
     complain(job, cause);
     return;
   }

@@ -2,8 +2,8 @@ import { ANY_ADDRESS, METADATA_RANGES, rangesNotPublic } from '@dymploy/core';
 import type { Build } from '@dymploy/runner-contract';
 
 /** Which addresses a build is kept from: iptables rules, of which the first that matches decides. */
-export function addressRules({ untrusted, allowedAddresses = [] }: Build): string[] {
-  if (allowedAddresses.includes(ANY_ADDRESS)) return [];
+export function addressRules({ network, untrusted, allowedAddresses = [] }: Build): string[] {
+  if (network === 'none' || allowedAddresses.includes(ANY_ADDRESS)) return [];
   const closed = (untrusted ? rangesNotPublic() : METADATA_RANGES).filter((range) => !range.includes(':'));
   return [
     // A machine's name server is often a private or a metadata address.
