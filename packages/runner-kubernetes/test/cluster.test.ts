@@ -74,7 +74,9 @@ suiteNeeding([KUBERNETES, DOCKER, REGISTRY], 'on a real node', () => {
       ...extras,
     });
     // Each case has its own backend, whose first job would otherwise wait for three test pods.
-    const open = (build, ...rest) => backend.open({ allowedAddresses: [ANY_ADDRESS], ...build }, ...rest);
+    // One with a Dockerfile does wait, so that its builder keeps the firewall.
+    const open = (build, ...rest) =>
+      backend.open({ allowedAddresses: 'from' in build.image ? [ANY_ADDRESS] : [], ...build }, ...rest);
     return { ...backend, open };
   }
 
